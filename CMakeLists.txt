@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.22)
+project(redstep VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Differential conformance harness for Minecraft Java redstone")
+
+option(REDSTEP_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(REDSTEP_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+find_package(absl REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(ZLIB REQUIRED)
+
+include(cmake/targets.cmake)
+
+add_subdirectory(model)
+add_subdirectory(engine)
+add_subdirectory(oracles)
+add_subdirectory(generators)
+add_subdirectory(corpus)
+add_subdirectory(harness)
+
+if(REDSTEP_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,27 @@
+# The language level and warnings of every target of ours.
+function(redstep_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+  # Designated initialisers leave fields out on purpose.
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
+    $<$<BOOL:${REDSTEP_WERROR}>:-Werror>)
+endfunction()
+
+# Adds the library redstep_<name> from the sources under FOLDERS. It may use only LINKS.
+function(redstep_library name)
+  cmake_parse_arguments(ARG "" "" "FOLDERS;LINKS;EXCLUDE" ${ARGN})
+  list(TRANSFORM ARG_FOLDERS APPEND "/*.cc")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARG_FOLDERS})
+  foreach(pattern IN LISTS ARG_EXCLUDE)
+    list(FILTER sources EXCLUDE REGEX "${pattern}")
+  endforeach()
+  if(NOT sources)
+    add_library(redstep_${name} INTERFACE)
+    target_link_libraries(redstep_${name} INTERFACE ${ARG_LINKS})
+    return()
+  endif()
+  add_library(redstep_${name} STATIC ${sources})
+  redstep_configure(redstep_${name})
+  target_include_directories(redstep_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  target_link_libraries(redstep_${name} PUBLIC ${ARG_LINKS})
+endfunction()

@@ -1,0 +1,1 @@
+redstep_library(engine FOLDERS . LINKS redstep_world)

@@ -1,0 +1,1 @@
+redstep_library(generators FOLDERS . LINKS redstep_model rapidcheck)

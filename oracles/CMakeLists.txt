@@ -1,0 +1,1 @@
+redstep_library(oracles FOLDERS . LINKS redstep_model)

@@ -1,0 +1,34 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+redstep_library(test_support FOLDERS support LINKS redstep_world GTest::gmock GTest::gtest_main)
+set_source_files_properties(support/paths.cc PROPERTIES COMPILE_DEFINITIONS
+  "REDSTEP_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";REDSTEP_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
+
+# Adds the program <folder>_tests from the sources in that folder.
+function(redstep_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cc)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${folder}_tests ${sources})
+  redstep_configure(${folder}_tests)
+  # Test code takes far longer to optimise than to run.
+  target_compile_options(${folder}_tests PRIVATE -O0)
+  target_link_libraries(${folder}_tests PRIVATE redstep_test_support ${ARGN})
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+    NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+endfunction()
+
+redstep_tests(world)
+redstep_tests(model redstep_model redstep_corpus redstep_oracles)
+redstep_tests(engine redstep_engine redstep_corpus redstep_oracles)
+redstep_tests(formats redstep_corpus)
+redstep_tests(oracles redstep_oracles redstep_corpus)
+redstep_tests(generators redstep_generators redstep_oracles)
+redstep_tests(shrinker redstep_generators redstep_oracles redstep_corpus)
+redstep_tests(conformance redstep_harness rapidcheck_gtest)
+redstep_tests(campaign redstep_harness)
+redstep_tests(protocol redstep_harness)
+redstep_tests(report redstep_harness)
+redstep_tests(cli nlohmann_json::nlohmann_json)
