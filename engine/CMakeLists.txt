@@ -1,1 +1,7 @@
-redstep_library(engine FOLDERS . LINKS redstep_world)
+# engine/base holds no fault and is built once. The rest is built twice (faults/fault.h).
+redstep_library(engine_base FOLDERS base LINKS redstep_world)
+redstep_library(engine_faulty FOLDERS . EXCLUDE "/base/[^/]*$" "/engine\\.cc$"
+  LINKS redstep_engine_base)
+target_compile_definitions(redstep_engine_faulty PRIVATE REDSTEP_FAULTY)
+redstep_library(engine FOLDERS . EXCLUDE "/base/[^/]*$" "/faults/[^/]*$"
+  LINKS redstep_engine_base redstep_engine_faulty)

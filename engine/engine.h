@@ -12,6 +12,8 @@ namespace redstep {
 std::unique_ptr<Simulator> MakeEngine();
 
 std::vector<std::string_view> FaultNames();
+// One line; empty if there is no fault of that name.
+std::string_view FaultDescription(std::string_view fault);
 
 // The engine with one seeded fault; null if there is none of that name.
 std::unique_ptr<Simulator> MakeFaultyEngine(std::string_view fault);
