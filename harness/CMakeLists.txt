@@ -1,4 +1,4 @@
-redstep_library(harness FOLDERS . EXCLUDE "/harness/cli/[^/]*$"
+redstep_library(harness FOLDERS . EXCLUDE "/cli/[^/]*$"
   LINKS redstep_corpus redstep_engine redstep_generators redstep_oracles absl::time pugixml::pugixml)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cc)
@@ -7,3 +7,5 @@ redstep_configure(redstep)
 target_link_libraries(redstep PRIVATE redstep_harness CLI11::CLI11)
 target_compile_definitions(redstep PRIVATE REDSTEP_VERSION="${PROJECT_VERSION}")
 set_target_properties(redstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# The commands only parse and print, and their libraries are slow to optimise.
+target_compile_options(redstep PRIVATE -O0)

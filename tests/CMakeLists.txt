@@ -32,3 +32,11 @@ redstep_tests(campaign redstep_harness)
 redstep_tests(protocol redstep_harness)
 redstep_tests(report redstep_harness)
 redstep_tests(cli nlohmann_json::nlohmann_json)
+
+# Tests that hold us to independent programs and libraries. `./dev test` installs those.
+file(GLOB_RECURSE python_tests CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} test_*.py)
+foreach(test IN LISTS python_tests)
+  add_test(NAME ${test} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMAND ${PROJECT_SOURCE_DIR}/build/venv/bin/python -m pytest -q -rs ${test})
+  set_tests_properties(${test} PROPERTIES ENVIRONMENT REDSTEP=$<TARGET_FILE:redstep> TIMEOUT 600)
+endforeach()

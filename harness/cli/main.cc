@@ -1,1 +1,32 @@
-int main() { return 2; }
+#include <memory>
+
+#include "harness/cli/command.h"
+
+namespace redstep {
+
+// Each is defined in its own <name>_command.cc.
+std::unique_ptr<Command> MakeReplayCommand();
+std::unique_ptr<Command> MakeBenchCommand();
+std::unique_ptr<Command> MakeFaultsCommand();
+
+namespace {
+
+class Program : public Command {
+ public:
+  void Declare(Arguments& arguments) override {
+    arguments.Subcommand("replay",
+                         "Run cases on both sides in lockstep, and check what they expect",
+                         MakeReplayCommand());
+    arguments.Subcommand("bench", "Time cases on one engine", MakeBenchCommand());
+    arguments.Subcommand("faults", "List the seeded faults", MakeFaultsCommand());
+  }
+  absl::StatusOr<Exit> Run(bool /*json*/) override { return Exit::kBadInput; }
+};
+
+}  // namespace
+}  // namespace redstep
+
+int main(int argc, char** argv) {
+  redstep::Program program;
+  return redstep::RunCommandLine(program, argc, argv);
+}

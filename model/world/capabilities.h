@@ -57,6 +57,9 @@ struct Capabilities {
 
   EnumSet<Part> shows = EnumSet<Part>::All();
   BlockSet shown_blocks;  // The states of other blocks may be stale or missing.
+  // Whether it stops just where our rules end (INERT-1, EXP-10). An outside
+  // engine may well model more, or less.
+  bool stops_by_the_rules = true;
 };
 
 // What both can do and show.

@@ -1,0 +1,45 @@
+#include "harness/comparison.h"
+
+#include <algorithm>
+#include <string_view>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_replace.h"
+#include "harness/engines.h"
+
+namespace redstep {
+
+absl::StatusOr<Capabilities> CommonCapabilities(const Comparison& comparison) {
+  const auto reference = MakeSimulator(comparison.against);
+  if (!reference.ok()) return reference.status();
+  const auto subject = MakeSimulator(comparison.engine);
+  if (!subject.ok()) return subject.status();
+  return Common((*reference)->capabilities(), (*subject)->capabilities());
+}
+
+Contest ContestOf(const Comparison& comparison) {
+  const auto factory = [](const std::string& name) {
+    return [name] { return MakeSimulator(name); };
+  };
+  Contest contest = {.subject = factory(comparison.engine),
+                     .options = {.relations = EnumSet<Relation>::All()}};
+  if (comparison.against != "model") contest.reference = factory(comparison.against);
+  return contest;
+}
+
+std::string ShellWord(const std::string& word) {
+  const bool plain = !word.empty() && std::ranges::all_of(word, [](char c) {
+    return absl::ascii_isalnum(c) || std::string_view("_-+.,/:@").find(c) != std::string_view::npos;
+  });
+  return plain ? word : "'" + absl::StrReplaceAll(word, {{"'", "'\\''"}}) + "'";
+}
+
+std::string CommandToReplay(const Comparison& comparison, const std::string& path) {
+  const Comparison usual;
+  std::string command = "redstep replay " + ShellWord(path.starts_with('-') ? "./" + path : path);
+  if (comparison.engine != usual.engine) command += " --engine " + ShellWord(comparison.engine);
+  if (comparison.against != usual.against) command += " --against " + ShellWord(comparison.against);
+  return command;
+}
+
+}  // namespace redstep

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "harness/campaign/contestants.h"
+#include "model/world/capabilities.h"
+
+namespace redstep {
+
+// Which two engines are compared, by name, and how.
+struct Comparison {
+  std::string engine = "fast";
+  std::string against = "model";
+};
+
+// What both engines can do and show. It fails if either cannot be made.
+absl::StatusOr<Capabilities> CommonCapabilities(const Comparison& comparison);
+
+// With every check on, the relations too.
+Contest ContestOf(const Comparison& comparison);
+
+// One word of a shell command.
+std::string ShellWord(const std::string& word);
+
+// The shell command that replays this file under the same comparison.
+std::string CommandToReplay(const Comparison& comparison, const std::string& path);
+
+}  // namespace redstep
