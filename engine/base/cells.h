@@ -1,0 +1,168 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <cstdlib>
+#include <memory>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "engine/base/states.h"
+#include "model/world/geometry.h"
+
+namespace redstep::engine {
+
+// Names a cell: the number of its brick, then 4 bits each of y, x and z. It
+// stays good until the next Reset, or until a Sweep frees the brick.
+using CellId = uint32_t;
+inline constexpr CellId kNoCell = ~0U;
+
+// The world as linked bricks of 16 x 16 x 16 words in one array. A step to a
+// neighbour is an addition inside a brick and one link across a border, so no
+// rule hashes a position. A brick is made when it is first stepped into, and
+// its memory is touched only in the layers that are written.
+class Cells {
+ public:
+  static constexpr int kBrickShift = 12;
+
+  // Empties the world and keeps its memory. A brick will begin at `corner`.
+  void Reset(Pos corner);
+
+  CellWord operator[](CellId cell) const { return words_[cell]; }
+  void Put(CellId cell, CellWord word) {
+    words_[cell] = word;
+    bricks_[cell >> kBrickShift].layers |= 1U << (cell >> 8 & 15);
+  }
+  // For a cell whose word is not 0.
+  void Replace(CellId cell, CellWord word) { words_[cell] = word; }
+  void Mark(CellId cell, CellWord marks) { Put(cell, words_[cell] | marks); }
+  void Unmark(CellId cell, CellWord marks) { words_[cell] &= ~marks; }
+
+  CellId At(Pos pos);
+  // Makes no brick. Where there is none, there is only air.
+  std::optional<CellId> Find(Pos pos) const;
+  Pos PosOf(CellId cell) const {
+    const auto part = [cell](int shift) { return static_cast<int>(cell >> shift & 15); };
+    return bricks_[cell >> kBrickShift].corner + Pos{part(4), part(8), part(0)};
+  }
+
+  [[gnu::always_inline]] CellId Step(CellId cell, Dir dir) {
+    const int shift = 0x440088 >> 4 * Index(dir) & 15;
+    const CellId axis = 15U << shift;
+    const bool rising = (Index(dir) & 1) != 0;
+    if ((cell & axis) == (rising ? axis : 0)) [[unlikely]] {
+      return Cross(cell ^ axis, dir);
+    }
+    return rising ? cell + (1U << shift) : cell - (1U << shift);
+  }
+  CellId Step(CellId cell, Dir first, Dir second) { return Step(Step(cell, first), second); }
+  // By direction index.
+  [[gnu::always_inline]] std::array<CellId, 6> Neighbours(CellId cell) {
+    return {Step(cell, Dir::kDown),  Step(cell, Dir::kUp),   Step(cell, Dir::kNorth),
+            Step(cell, Dir::kSouth), Step(cell, Dir::kWest), Step(cell, Dir::kEast)};
+  }
+
+  // Every id is below this.
+  size_t id_limit() const { return bricks_.size() << kBrickShift; }
+
+  // Calls visit(cell, word) for each cell that is not plain air, brick by
+  // brick. `visit` may step and write.
+  template <typename Visit>
+  void ForEachBlock(Visit&& visit) const {
+    for (size_t brick = 0; brick < bricks_.size(); ++brick) {
+      for (uint32_t layers = bricks_[brick].layers; layers != 0; layers &= layers - 1) {
+        const auto first =
+            static_cast<CellId>(brick << kBrickShift | std::countr_zero(layers) << 8);
+        for (CellId cell = first; cell < first + 256; ++cell) {
+          if (StateOf(words_[cell]) != kAir) visit(cell, words_[cell]);
+        }
+      }
+    }
+  }
+  // The cells that are not plain air, sorted by position.
+  void ListBlocks(std::vector<CellId>& sorted) const;
+
+  // True once the bricks have doubled in number since the last Sweep.
+  bool WantsSweep() const { return by_corner_.size() > sweep_at_; }
+  // Frees the bricks that hold no block, no mark and none of `kept`, so that a
+  // machine that flies on needs no more memory.
+  void Sweep(const std::vector<CellId>& kept);
+
+ private:
+  struct Brick {
+    std::array<CellId, 6> links;  // The first cell of each neighbour, if known.
+    Pos corner;
+    uint32_t layers = 0;  // One bit for each y that may hold a word other than 0.
+  };
+  struct CornerHash {
+    size_t operator()(Pos pos) const noexcept;
+  };
+  struct Free {
+    void operator()(CellWord* words) const { std::free(words); }
+  };
+
+  CellId Cross(CellId mirrored, Dir dir) {
+    const CellId link = bricks_[mirrored >> kBrickShift].links[Index(dir)];
+    return (link != kNoCell ? link : Link(mirrored >> kBrickShift, dir)) | (mirrored & 0xfff);
+  }
+  CellId Link(uint32_t brick, Dir dir);
+  Pos CornerOf(Pos pos) const;
+  CellId BrickAt(Pos corner);
+  void Grow();
+  bool IsBlank(uint32_t brick) const;
+
+  std::unique_ptr<CellWord[], Free> words_;
+  size_t capacity_ = 0;  // In bricks.
+  std::vector<Brick> bricks_;
+  std::vector<uint32_t> free_bricks_;
+  std::unordered_map<Pos, CellId, CornerHash> by_corner_;
+  Pos lattice_;
+  CellId last_brick_ = kNoCell;  // The one that At found last.
+  size_t sweep_at_ = 0;
+};
+
+// A value for each cell, T{} until set. Two loads to read; memory only for the
+// groups of 64 cells that have been set.
+template <typename T>
+class CellMap {
+ public:
+  T Get(CellId cell) const {
+    const size_t page = cell / kPageSize;
+    return page < pages_.size() ? values_[pages_[page] + cell % kPageSize] : T{};
+  }
+  // Good until the next call.
+  T& operator[](CellId cell) {
+    const size_t page = cell / kPageSize;
+    if (page >= pages_.size() || pages_[page] == 0) [[unlikely]] {
+      AddPage(page);
+    }
+    return values_[pages_[page] + cell % kPageSize];
+  }
+  void Clear() {
+    pages_.clear();
+    values_.resize(kPageSize);
+  }
+
+ private:
+  static constexpr size_t kPageSize = 64;
+
+  [[gnu::noinline]] void AddPage(size_t page) {
+    if (page >= pages_.size()) pages_.resize((page | 63) + 1);
+    pages_[page] = static_cast<uint32_t>(values_.size());
+    values_.resize(values_.size() + kPageSize);
+  }
+
+  std::vector<uint32_t> pages_;
+  std::vector<T> values_ = std::vector<T>(kPageSize);  // The first page stays blank.
+};
+
+// DEF-3, for a position in the world.
+constexpr int HashBucket(Pos pos, int buckets = 16) {
+  const uint32_t hash = static_cast<uint32_t>(pos.x) + 31 * static_cast<uint32_t>(pos.y) +
+                        961 * static_cast<uint32_t>(pos.z);
+  return static_cast<int>((hash ^ hash >> 16) % buckets);
+}
+
+}  // namespace redstep::engine

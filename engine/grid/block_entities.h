@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "engine/base/cells.h"
+#include "engine/faults/fault.h"
+#include "model/world/snapshot.h"
+
+namespace redstep::engine::REDSTEP_BUILD {
+
+struct Slot {
+  Item item;
+  int16_t count = 0;
+};
+
+// A container's or a moving piston's. A comparator's output is in its cell's word.
+struct BlockEntity {
+  CellId cell = 0;
+  uint64_t serial = 0;  // Its rank in the list of BENT-2; 0 if it is not there.
+  bool awake = false;
+  int cooldown = 0;
+  MovingBlock moving;
+  int previous_progress = 0;
+  int64_t last_ticked = 0;  // Kept for moving pistons only.
+  std::vector<Slot> slots;
+};
+
+// The block entities, and the list of BENT-2. Only those that are awake tick:
+// an entity sleeps once its tick would do nothing, and whatever could change
+// that wakes it. The order among the awake is that of the whole list.
+class BlockEntities {
+ public:
+  void Reset();
+
+  // Pointers are good until the next Create.
+  BlockEntity* Find(CellId cell) {
+    const uint32_t index = index_.Get(cell);
+    return index != 0 ? &pool_[index] : nullptr;
+  }
+  BlockEntity& At(CellId cell) { return pool_[index_.Get(cell)]; }
+  BlockEntity& Create(CellId cell, int slots);
+  void Discard(CellId cell);
+
+  // Appends it to the list, awake.
+  void Enlist(BlockEntity& entity);
+  void Wake(BlockEntity& entity);
+
+  // Phase 6: BeginPhase, then NextAwake until null. Each is asleep as it is
+  // handed out, until woken for the next tick.
+  bool AnyAwake() const { return !awake_.empty(); }
+  void BeginPhase();
+  BlockEntity* NextAwake();
+
+  // The whole list, in order.
+  std::vector<CellId> TickOrder() const;
+  // Whether the list has changed since the last call.
+  bool TakeOrderChanged();
+
+ private:
+  struct Turn {
+    uint64_t serial;
+    uint32_t index;
+  };
+  static bool Later(Turn a, Turn b) { return a.serial > b.serial; }
+
+  CellMap<uint32_t> index_;
+  std::vector<BlockEntity> pool_ = std::vector<BlockEntity>(1);  // 0 stands for none.
+  uint32_t used_ = 1;
+  std::vector<uint32_t> free_;
+  uint64_t last_serial_ = 0;
+  bool order_changed_ = false;
+
+  std::vector<Turn> awake_;    // For the next phase.
+  std::vector<Turn> running_;  // This phase's, sorted.
+  size_t next_running_ = 0;
+  std::vector<Turn> late_;  // A heap of those woken in this phase before their turn.
+  uint64_t now_serving_ = ~uint64_t{0};
+};
+
+}  // namespace redstep::engine::REDSTEP_BUILD

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/grid/grid.h"
+
+// The blocks' own rules. `self` is the state that a rule was handed (UPD-5).
+
+namespace redstep::engine::REDSTEP_BUILD {
+
+// A shape update: the cell towards `from` holds `neighbour`.
+struct ShapeUpdate {
+  Dir from;
+  const StateInfo& neighbour;
+};
+
+// dispatch.cc: the callbacks, by family.
+void OnNeighbourUpdate(Grid& grid, CellId cell, const StateInfo& self, Block source,
+                       Orientation orientation);
+BlockState OnShapeUpdate(Grid& grid, CellId cell, const StateInfo& self, ShapeUpdate update);
+void OnPlaced(Grid& grid, CellId cell, const StateInfo& self, bool new_block, bool moved);
+void OnRemoved(Grid& grid, CellId cell, const StateInfo& self, bool moved);
+void OnTick(Grid& grid, CellId cell, const StateInfo& self);
+void OnUse(Grid& grid, CellId cell, const StateInfo& self);
+// SUP-2. `base` is taken to stand where the support should.
+bool IsSupportedBy(Grid& grid, CellId cell, const StateInfo& self, const StateInfo& base);
+bool IsSupported(Grid& grid, CellId cell, const StateInfo& self);
+
+// wire.cc.
+inline bool CarriesWire(Grid& grid, CellId cell, const StateInfo& info) {
+  return grid.OutlineAt(cell, info).Has(Dir::kUp, Face::kFull) || info.family == Family::kHopper;
+}
+WireShape FullShape(WireShape raw, bool was_dot);              // WIRE-4.
+int PowerFromOutside(const Grid& grid, const WireNode& node);  // WIRE-8.
+int PowerFromWire(const Grid& grid, const WireNode& node);     // WIRE-9.
+void UpdateWire(Grid& grid, CellId cell, const StateInfo& self, Block source,
+                Orientation orientation);
+BlockState ReshapeWire(Grid& grid, CellId cell, const StateInfo& self, ShapeUpdate update);
+void OnWirePlaced(Grid& grid, CellId cell, const StateInfo& self);
+void OnWireRemoved(Grid& grid, CellId cell, const StateInfo& self);
+void UseWire(Grid& grid, CellId cell, const StateInfo& self);
+
+// experimental.cc.
+void RunExperimentalController(Grid& grid, CellId cell, Orientation orientation, bool placement);
+
+// diodes.cc.
+struct ComparatorResult {
+  int output;
+  bool on;
+};
+int RearSignal(Grid& grid, CellId cell, const StateInfo& self);                       // DIODE-2.
+bool FeedsDiode(Grid& grid, CellId cell, const StateInfo& self);                      // DIODE-7.
+bool IsLocked(Grid& grid, CellId cell, const StateInfo& self);                        // REP-1.
+ComparatorResult EvaluateComparator(Grid& grid, CellId cell, const StateInfo& self);  // CMP-3.
+void NotifyFront(Grid& grid, CellId cell, const StateInfo& self);  // DIODE-3 and OBS-3.
+void UpdateDiode(Grid& grid, CellId cell, const StateInfo& self);
+void TickRepeater(Grid& grid, CellId cell, const StateInfo& self);
+void TickComparator(Grid& grid, CellId cell, const StateInfo& self);
+
+// sources.cc: torches, switches, plates and observers.
+bool TorchHasInput(Grid& grid, CellId cell, const StateInfo& self);
+void NotifyAsTorch(Grid& grid, CellId cell, const StateInfo& self);
+void UpdateTorch(Grid& grid, CellId cell, const StateInfo& self);
+void TickTorch(Grid& grid, CellId cell, const StateInfo& self);
+void NotifyAsSwitch(Grid& grid, CellId cell, const StateInfo& self);
+void FlipSwitch(Grid& grid, CellId cell, const StateInfo& self);
+void NotifyAsPlate(Grid& grid, CellId cell, const StateInfo& self);
+void CheckPlate(Grid& grid, CellId cell, const StateInfo& self);
+void TouchPlate(Grid& grid, CellId cell);
+void TickObserver(Grid& grid, CellId cell, const StateInfo& self);
+
+// mechanisms.cc: doors, note blocks, bulbs, fences, walls and leaves.
+bool IsDoorPowered(Grid& grid, CellId cell, const StateInfo& self);
+void UpdateDoor(Grid& grid, CellId cell, const StateInfo& self, Block source);
+BlockState ReshapeDoor(Grid& grid, CellId cell, const StateInfo& self, ShapeUpdate update);
+BlockState ReshapeGate(Grid& grid, CellId cell, const StateInfo& self, ShapeUpdate update);
+void PlayNote(Grid& grid, CellId cell, const StateInfo& self);
+void UpdateNoteBlock(Grid& grid, CellId cell, const StateInfo& self);
+BlockState WithInstrument(Grid& grid, CellId cell, BlockState note_block);
+void UpdateBulb(Grid& grid, CellId cell, const StateInfo& self);
+BlockState ReshapeFence(Grid& grid, CellId cell, const StateInfo& self, ShapeUpdate update);
+BlockState ReshapeWall(Grid& grid, CellId cell, const StateInfo& self, ShapeUpdate update);
+BlockState WithLogDistance(Grid& grid, CellId cell, BlockState leaves);
+void ReshapeLeaves(Grid& grid, CellId cell, const StateInfo& self, ShapeUpdate update);
+
+// rails.cc.
+void UpdateRail(Grid& grid, CellId cell, const StateInfo& self, Block source);
+void OnRailPlaced(Grid& grid, CellId cell, const StateInfo& self, bool moved);
+void OnRailRemoved(Grid& grid, CellId cell, const StateInfo& self);
+
+// pistons.cc.
+void CheckPiston(Grid& grid, CellId cell, const StateInfo& self);
+void RunPistonEvent(Grid& grid, const QueuedEvent& event);
+void TickMovingPiston(Grid& grid, BlockEntity& entity);
+bool IsHeadAttached(Grid& grid, CellId cell, const StateInfo& self);
+bool CanHeadStay(Grid& grid, CellId cell, const StateInfo& self);
+
+// containers.cc.
+int AnalogValue(Grid& grid, CellId cell, const StateInfo& self);  // ANA-1; it has one.
+BlockState ReshapeChest(const StateInfo& self, ShapeUpdate update);
+// EDIT-7. Returns whether anything changed.
+bool LoadItems(Grid& grid, CellId cell, const Items& items);
+// Wakes the hoppers that could move items in or out of this cell.
+void WakeHoppers(Grid& grid, CellId cell);
+void TickHopper(Grid& grid, BlockEntity& hopper);
+void UpdateDispenser(Grid& grid, CellId cell, const StateInfo& self);  // Droppers, crafters too.
+void TickDispenser(Grid& grid, CellId cell, const StateInfo& self);    // Droppers too.
+void TickCrafter(Grid& grid, CellId cell, const StateInfo& self);
+
+// edits.cc and paste.cc.
+void SetBlock(Grid& grid, CellId cell, const BlockSpec& spec);
+void PlaceBlock(Grid& grid, CellId cell, const BlockSpec& spec);
+void BreakBlock(Grid& grid, CellId cell);
+// EDIT-7. Returns whether anything changed.
+bool LoadData(Grid& grid, CellId cell, std::optional<int> output, const Items* items);
+void Paste(Grid& grid, const Snapshot& world, bool known_shape);
+
+}  // namespace redstep::engine::REDSTEP_BUILD

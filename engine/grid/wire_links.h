@@ -1,0 +1,85 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "engine/base/cells.h"
+#include "engine/base/orientation.h"
+#include "engine/faults/fault.h"
+
+namespace redstep::engine::REDSTEP_BUILD {
+
+class Grid;
+
+// What one wire's rules need of the cells within two steps. Each part is worked
+// out when first asked for.
+struct WireNode {
+  enum Part : uint8_t { kLinks = 1, kRawSides = 2, kAudience = 4 };
+  // A wire's place in `near`: level with this one, then below, then above.
+  static constexpr int Place(int tier, Dir side) { return 4 * tier + Index(side) - 2; }
+
+  uint8_t known = 0;
+  WireShape raw_sides;  // WIRE-3.
+
+  // kAudience under the experimental controller: how many requests a write
+  // (EXP-8) and an update pass (EXP-9) make, and whether any block hears them.
+  uint8_t shape_requests = 0;
+  uint8_t update_requests = 0;
+  bool shapes_heard = false;
+  bool updates_heard = false;
+
+  // The wire's entry in the table of the run that is computing (EXP-1).
+  bool in_table = false;
+  bool in_off_queue = false;
+  bool in_on_queue = false;
+  Orientation orientation = Orientation::kNone;
+
+  // kLinks. One bit for each place of `near`.
+  uint16_t takes_from = 0;  // WIRE-9.
+  uint16_t offers_to = 0;   // EXP-6.
+  std::array<CellId, 12> near{};
+  std::vector<CellId> feeders;  // The sources that reach it while they are on (WIRE-8).
+
+  // kAudience under the default controller: the targets of DEF-1's 42 updates
+  // that have a neighbour rule, in order.
+  std::vector<CellId> listeners;
+};
+
+// Cached wire links. Exact because every part depends only on the `wiring` of
+// the cells within two steps, and a write that changes one calls Invalidate.
+class WireLinks {
+ public:
+  explicit WireLinks(Grid& grid) : grid_(grid) {}
+  void Reset();
+
+  // `cell` holds wire. The reference is good until the next call.
+  WireNode& Get(CellId cell, WireNode::Part part) {
+    WireNode& node = nodes_[index_.Get(cell)];
+    return (node.known & part) != 0 ? node : WorkOut(cell, part);
+  }
+  // For a cell that has the kNearWire mark.
+  void Invalidate(CellId cell);
+  // The wire at `cell` is gone.
+  void Release(CellId cell);
+
+  // Uncached, so they also serve a cell that holds no wire.
+  void FindLinks(CellId cell, WireNode& node);
+  WireShape FindRawSides(CellId cell);
+  // The seven cells of DEF-2, in order.
+  std::array<CellId, 7> NotifiedCells(CellId cell);
+
+ private:
+  WireNode& WorkOut(CellId cell, WireNode::Part part);
+  void FindFeeders(CellId cell, WireNode& node);
+  void FindListeners(CellId cell, WireNode& node);
+  void CountRequests(CellId cell, WireNode& node);
+
+  Grid& grid_;
+  CellMap<uint32_t> index_;
+  std::vector<WireNode> nodes_ = std::vector<WireNode>(1);  // 0 knows nothing.
+  uint32_t used_ = 1;
+  std::vector<uint32_t> free_;
+};
+
+}  // namespace redstep::engine::REDSTEP_BUILD
