@@ -97,7 +97,7 @@ TRAITS = {
 # POW-3.
 INSULATING_CUBES = (
     ".*glass|.*_leaves|(frosted_)?ice|glowstone|sea_lantern|beacon|tnt|redstone_block|observer"
-    "|(sticky_)?piston|.*copper_(bulb|grate)"
+    "|(sticky_)?piston|.*copper_(bulb|grate)|chorus_flower"
 )
 
 # PUSH-1. Blocks without a collision box break too, unless they are listed.
@@ -107,7 +107,10 @@ REACTIONS = {
         "piston_head|.*anvil|grindstone|lodestone|(crying_)?obsidian|respawn_anchor"
         "|reinforced_deepslate"
     ),
-    "Normal": f".*air|.*rail|.*_fence_gate|.*_wall|{SIGNS_AND_BANNERS}|powder_snow|sea_lantern",
+    "Normal": (
+        f".*air|.*rail|.*_fence_gate|.*_wall|{SIGNS_AND_BANNERS}|powder_snow|sea_lantern"
+        "|dead_.*_coral.*"
+    ),
     "Breaks": (
         f"{HEADS}|{SHULKER_BOXES}|{CAKES}|{AMETHYST_BUDS}|repeater|comparator|.*_door|.*_leaves"
         "|.*_bed|.*candle|.*lantern|potted_.*|flower_pot|.*azalea|bamboo|bell|big_dripleaf|cactus"

@@ -30,6 +30,10 @@ enum class Habit : uint8_t {
   kPaired,
   kClings,
   kTripwire,
+  kHook,
+  kBell,
+  kThirsty,
+  kPrickly,
   kScaffolding,
   kRestless,  // Changes by itself some time after it is written.
   kUnjudged,  // Has a shape rule whose outcome the guard cannot tell.
@@ -44,6 +48,7 @@ enum class Ground : uint8_t {
   kSolid,  // The game's loose notion of bulk: signs and fences have it.
   kTop,    // Reaches the top of its cell somewhere.
   kReplaceable,
+  kDamming,  // Holds back fluids without being solid.
   kWaterSource,
   kDirt,
   kFarmland,

@@ -47,6 +47,10 @@ HABITS = {
     "Paired": (f"{TALL_PLANTS}|tall_seagrass|small_dripleaf|.*_bed", [SHAPE]),
     "Clings": ("vine|glow_lichen|sculk_vein|resin_clump", [SHAPE]),
     "Tripwire": ("tripwire", [PLACEMENT, SHAPE]),
+    "Hook": ("tripwire_hook", [SHAPE]),
+    "Bell": ("bell", [SHAPE]),
+    "Thirsty": ("sugar_cane", [SHAPE]),
+    "Prickly": ("cactus", [SHAPE]),
     "Scaffolding": ("scaffolding", [PLACEMENT, SHAPE]),
     "Restless": ("fire|frosted_ice|frogspawn|sniffer_egg", [PLACEMENT]),
     "Unjudged": (
@@ -78,6 +82,10 @@ GROUNDS = {
     "Cactus": "cactus",
     "Ice": "(frosted_)?ice",
     "Snow": "snow|snow_block|powder_snow",
+    "Damming": (
+        ".*_(door|sign)|ladder|sugar_cane|bubble_column|.*_portal|end_gateway|structure_void"
+        "|kelp.*|(tall_)?seagrass"
+    ),
     "Replaceable": (
         "(cave_|void_)?air|water|lava|bubble_column|(soul_)?fire|snow|light|structure_void|vine"
         "|glow_lichen|resin_clump|(short|tall)_(dry_)?grass|(large_)?fern|(dead_)?bush"
@@ -86,7 +94,7 @@ GROUNDS = {
 }
 ALWAYS_SOLID = (
     f"{SIGNS_AND_BANNERS}|{SHULKER_BOXES}|{CAKES}|{AMETHYST_BUDS}|.*_pressure_plate|.*_fence_gate"
-    "|.*_wall|.*lantern|.*_chain|.*lightning_rod|dead_.*_coral.*|bell|conduit|cobweb|bamboo.*"
+    "|.*_wall|.*lantern|.*_chain|.*lightning_rod|dead_.*_coral.*|bell|conduit|bamboo"
     "|moving_piston|turtle_egg|pointed_dripstone|sculk_vein|dried_ghast"
 )
 NEVER_SOLID = "ladder|snow|(flowering_)?azalea|big_dripleaf|chorus_.*|end_rod|scaffolding|.*_button"
