@@ -6,6 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "harness/engines.h"
+#include "harness/protocol/order_dependence.h"
 
 namespace redstep {
 
@@ -24,7 +25,16 @@ Contest ContestOf(const Comparison& comparison) {
   Contest contest = {.subject = factory(comparison.engine),
                      .options = {.relations = EnumSet<Relation>::All()}};
   if (comparison.against != "model") contest.reference = factory(comparison.against);
+  if (comparison.strictness != "exact") contest.options.parts = {Part::kBlocks};
+  if (comparison.strictness == "order-free") contest.screen = FindOrderDependence;
+  // The protocol has no whole look in mid-run; each would be a run of its own.
+  if (IsExternal(comparison.engine)) contest.options.relations.Remove(Relation::kWatching);
   return contest;
+}
+
+std::string Describe(const Finding& finding, const Comparison& comparison) {
+  return Describe(finding, comparison.against, comparison.engine) +
+         "strictness: " + comparison.strictness + "\n";
 }
 
 std::string ShellWord(const std::string& word) {
@@ -39,6 +49,8 @@ std::string CommandToReplay(const Comparison& comparison, const std::string& pat
   std::string command = "redstep replay " + ShellWord(path.starts_with('-') ? "./" + path : path);
   if (comparison.engine != usual.engine) command += " --engine " + ShellWord(comparison.engine);
   if (comparison.against != usual.against) command += " --against " + ShellWord(comparison.against);
+  if (comparison.strictness != usual.strictness)
+    command += " --strictness " + comparison.strictness;
   return command;
 }
 

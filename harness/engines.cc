@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_format.h"
 #include "engine/engine.h"
+#include "harness/protocol/remote_engine.h"
 #include "model/rules/model.h"
 
 namespace redstep {
@@ -12,6 +13,7 @@ absl::StatusOr<std::unique_ptr<Simulator>> MakeSimulator(const std::string& name
   constexpr std::string_view kFaulty = "faulty:";
   if (name == "fast") return MakeEngine();
   if (name == "model") return MakeModel();
+  if (IsExternal(name)) return MakeRemoteEngine(name.substr(name.find(':') + 1));
   if (name.starts_with(kFaulty)) {
     const std::string fault = name.substr(kFaulty.size());
     if (std::unique_ptr<Simulator> engine = MakeFaultyEngine(fault)) return engine;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "harness/protocol/fitting.h"
 #include "oracles/expectations.h"
 
 namespace redstep {
@@ -10,18 +11,35 @@ namespace {
 Contest Alone(Comparison comparison, const std::string& engine) {
   comparison.engine = comparison.against = engine;
   Contest contest = ContestOf(comparison);
-  contest.options = {.unwatched = false, .invariants = false};
+  contest.options = {.parts = contest.options.parts, .unwatched = false, .invariants = false};
   return contest;
 }
 
 }  // namespace
 
-Replayer::Replayer(const Comparison& comparison)
-    : both_(ContestOf(comparison)),
+Replayer::Replayer(const Comparison& comparison, Capabilities common)
+    : common_(std::move(common)),
+      both_(ContestOf(comparison)),
       reference_alone_(Alone(comparison, comparison.against)),
       subject_alone_(Alone(comparison, comparison.engine)) {}
 
 absl::StatusOr<Replayed> Replayer::Replay(const Case& test_case) {
+  const std::optional<Case> fitted =
+      FindUnsupported(common_, test_case) ? Fitted(test_case, common_) : std::nullopt;
+  const Case& run = fitted ? *fitted : test_case;
+  absl::StatusOr<Replayed> replayed = ReplayAsItIs(run);
+  if (!replayed.ok()) return replayed;
+  replayed->fitted = fitted && !replayed->verdict.skipped;
+  const std::optional<Finding>& first = replayed->verdict.finding;
+  if (!first || first->check == Check::kHang) return replayed;
+  const absl::StatusOr<Verdict> again = both_.Judge(run);
+  if (!again.ok()) return again.status();
+  replayed->erratic = !again->finding || again->finding->moment != first->moment ||
+                      Signature(*again->finding) != Signature(*first);
+  return replayed;
+}
+
+absl::StatusOr<Replayed> Replayer::ReplayAsItIs(const Case& test_case) {
   absl::StatusOr<Verdict> verdict = both_.Judge(test_case);
   if (!verdict.ok()) return verdict.status();
   Replayed replayed = {*std::move(verdict)};

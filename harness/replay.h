@@ -16,17 +16,23 @@ struct Replayed {
   // there are none, or if the case was skipped.
   std::optional<bool> reference_meets;
   std::optional<bool> subject_meets;
+  bool fitted = false;   // The case was run as Fitted returns it.
+  bool erratic = false;  // There is a finding, and a second run did not give the same.
 };
 
 // Runs stored cases through every check.
 class Replayer {
  public:
-  explicit Replayer(const Comparison& comparison);
+  // `common` is what both engines can do.
+  Replayer(const Comparison& comparison, Capabilities common);
 
   // An error means that an engine could not be started.
   absl::StatusOr<Replayed> Replay(const Case& test_case);
 
  private:
+  absl::StatusOr<Replayed> ReplayAsItIs(const Case& test_case);
+
+  Capabilities common_;
   IsolatedJudge both_;
   // Lockstep ends at the first difference. These run each side on against
   // itself, to learn which of them the expectations bear out.

@@ -57,10 +57,7 @@ class Lockstep {
 
  private:
   bool Begin() {
-    for (Simulator* side : sides_) {
-      const bool own_pace = side->capabilities().ticks_per_step == capabilities_.ticks_per_step;
-      side->Load(case_, own_pace ? Plan::kWatchEveryMoment : Plan::kUnknown);
-    }
+    for (Simulator* side : sides_) side->Load(case_, Plan::kWatchEveryMoment);
     if (!LookAtAll()) return false;
     mirror_.emplace(result_.end);
     expectations_.emplace(case_, view_, *mirror_);

@@ -113,6 +113,7 @@ absl::StatusOr<Contestants> Contestants::Create(const Contest& contest, Heartbea
   made.reference_ = std::make_unique<Watched>(*std::move(reference), heartbeat, true);
   made.subject_ = std::make_unique<Watched>(*std::move(subject), heartbeat, false);
   if (contest.reference && tracer != nullptr) made.traced_model_ = MakeModel(tracer);
+  made.screen_ = contest.screen;
   return made;
 }
 
@@ -120,6 +121,10 @@ Verdict Contestants::Judge(const Case& test_case, const JudgeOptions& options) {
   if (traced_model_) {
     traced_model_->Load(test_case, Plan::kWatchEnd);
     RunSteps(*traced_model_, test_case.steps);
+  }
+  if (screen_ != nullptr) {
+    if (std::optional<std::string> reason = screen_(test_case))
+      return {.skipped = std::move(reason)};
   }
   return redstep::Judge(test_case, *reference_, *subject_, options);
 }

@@ -2,6 +2,8 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
+#include <string>
 
 #include "absl/status/statusor.h"
 #include "harness/campaign/worker.h"
@@ -20,6 +22,9 @@ struct Contest {
   Factory reference;  // If empty, the model.
   Factory subject;
   JudgeOptions options;
+  // If set, it tells why a case is to be skipped.
+  using Screen = std::optional<std::string> (*)(const Case&);
+  Screen screen = nullptr;
 };
 
 // The two sides, alive in a worker. Every call to them shows on its heartbeat.
@@ -44,6 +49,7 @@ class Contestants {
   std::unique_ptr<Watched> reference_;
   std::unique_ptr<Watched> subject_;
   std::unique_ptr<Simulator> traced_model_;  // Only if the reference is not the model.
+  Contest::Screen screen_ = nullptr;
 };
 
 // The crash or hang that a worker died of while it judged this case.

@@ -8,6 +8,7 @@ namespace redstep {
 std::unique_ptr<Command> MakeReplayCommand();
 std::unique_ptr<Command> MakeBenchCommand();
 std::unique_ptr<Command> MakeFaultsCommand();
+std::unique_ptr<Command> MakeServeCommand();
 
 namespace {
 
@@ -19,6 +20,8 @@ class Program : public Command {
                          MakeReplayCommand());
     arguments.Subcommand("bench", "Time cases on one engine", MakeBenchCommand());
     arguments.Subcommand("faults", "List the seeded faults", MakeFaultsCommand());
+    arguments.Subcommand("serve", "Speak the engine protocol on standard input and output",
+                         MakeServeCommand());
   }
   absl::StatusOr<Exit> Run(bool /*json*/) override { return Exit::kBadInput; }
 };
