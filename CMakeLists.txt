@@ -16,6 +16,7 @@ find_package(pugixml REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_package(ZLIB REQUIRED)
 
+include(GNUInstallDirs)
 include(cmake/targets.cmake)
 
 add_subdirectory(model)
@@ -25,6 +26,9 @@ add_subdirectory(generators)
 add_subdirectory(corpus)
 add_subdirectory(harness)
 
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/install.cmake)
+endif()
 if(REDSTEP_TESTS)
   enable_testing()
   add_subdirectory(tests)

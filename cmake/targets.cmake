@@ -7,6 +7,12 @@ function(redstep_configure target)
     $<$<BOOL:${REDSTEP_WERROR}>:-Werror>)
 endfunction()
 
+# Other projects call the target redstep_<name> redstep::<name>.
+function(redstep_export name)
+  add_library(redstep::${name} ALIAS redstep_${name})
+  set_target_properties(redstep_${name} PROPERTIES EXPORT_NAME ${name})
+endfunction()
+
 # Adds the library redstep_<name> from the sources under FOLDERS. It may use only LINKS.
 function(redstep_library name)
   cmake_parse_arguments(ARG "" "" "FOLDERS;LINKS;EXCLUDE" ${ARGN})
@@ -22,6 +28,7 @@ function(redstep_library name)
   endif()
   add_library(redstep_${name} STATIC ${sources})
   redstep_configure(redstep_${name})
+  redstep_export(${name})
   target_include_directories(redstep_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   target_link_libraries(redstep_${name} PUBLIC ${ARG_LINKS})
 endfunction()

@@ -1,6 +1,15 @@
 redstep_library(harness FOLDERS . EXCLUDE "/cli/[^/]*$"
   LINKS redstep_corpus redstep_engine redstep_generators redstep_oracles absl::time pugixml::pugixml)
 
+# What another project links to test its own engine with gtest/conformance.h.
+add_library(redstep_conformance INTERFACE)
+redstep_export(conformance)
+target_link_libraries(redstep_conformance INTERFACE
+  redstep_corpus redstep_generators redstep_oracles)
+target_compile_definitions(redstep_conformance INTERFACE
+  $<BUILD_INTERFACE:REDSTEP_CORPUS_DIR="${PROJECT_SOURCE_DIR}/corpus/cases">
+  $<INSTALL_INTERFACE:REDSTEP_CORPUS_DIR="$<INSTALL_PREFIX>/${CMAKE_INSTALL_DATADIR}/redstep/cases">)
+
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cc)
 add_executable(redstep ${cli_sources})
 redstep_configure(redstep)

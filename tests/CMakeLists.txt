@@ -27,7 +27,7 @@ redstep_tests(formats redstep_corpus)
 redstep_tests(oracles redstep_oracles redstep_corpus)
 redstep_tests(generators redstep_generators redstep_oracles)
 redstep_tests(shrinker redstep_generators redstep_oracles redstep_corpus)
-redstep_tests(conformance redstep_harness rapidcheck_gtest)
+redstep_tests(conformance redstep_harness)
 redstep_tests(campaign redstep_harness)
 redstep_tests(protocol redstep_harness)
 redstep_tests(report redstep_harness)
@@ -40,3 +40,14 @@ foreach(test IN LISTS python_tests)
     COMMAND ${PROJECT_SOURCE_DIR}/build/venv/bin/python -m pytest -q -rs ${test})
   set_tests_properties(${test} PROPERTIES ENVIRONMENT REDSTEP=$<TARGET_FILE:redstep> TIMEOUT 600)
 endforeach()
+
+# Also built here, for the linter.
+add_library(consumer OBJECT EXCLUDE_FROM_ALL install/consumer/lamp_engine_test.cc)
+target_link_libraries(consumer PRIVATE redstep::conformance)
+# The installed libraries need the flags of this build, such as a sanitizer's.
+add_test(NAME Install.FindPackage COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/consume.sh installed
+  ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
+  "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS_RELEASE} -O0")
+add_test(NAME Install.FetchContent COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/consume.sh fetched
+  ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+set_tests_properties(Install.FetchContent PROPERTIES PROCESSORS 2 TIMEOUT 900)

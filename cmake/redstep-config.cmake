@@ -1,0 +1,6 @@
+include(CMakeFindDependencyMacro)
+find_dependency(absl)
+find_dependency(nlohmann_json)
+find_dependency(rapidcheck)
+find_dependency(ZLIB)
+include(${CMAKE_CURRENT_LIST_DIR}/redstep-targets.cmake)
