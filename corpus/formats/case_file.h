@@ -13,6 +13,8 @@
 
 namespace redstep {
 
+inline constexpr int kCaseFormat = 1;
+
 // Reads a valid case (EDIT-6) from a case file or any schematic, by extension.
 // The name defaults to the file's stem. Appends to `notes` one line for each
 // kind of thing in a schematic that was not carried over.
@@ -25,8 +27,8 @@ absl::StatusOr<Case> ParseCase(std::string_view json_text, const std::filesystem
                                std::vector<std::string>* notes = nullptr);
 
 // A case file: one block or step a line, defaults left out. ParseCase gives an
-// equal case back.
-std::string CaseText(const Case& test_case);
+// equal case back. `schematic`, if given, becomes the key of that name.
+std::string CaseText(const Case& test_case, std::string_view schematic = {});
 
 // The files named, and the cases and schematics anywhere under the folders
 // named, sorted and each once. In a folder, hidden files do not count, nor does

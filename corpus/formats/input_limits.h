@@ -10,15 +10,20 @@
 namespace redstep {
 
 inline constexpr size_t kMaxFileBytes = size_t{1} << 30;
-inline constexpr size_t kMaxInflatedBytes = size_t{512} << 20;
+// A pipe does not tell its size, so all of this is read before it is refused.
+inline constexpr size_t kMaxPipeBytes = size_t{128} << 20;
+inline constexpr size_t kMaxNbtBytes = size_t{256} << 20;  // Once inflated.
 inline constexpr int kMaxJsonDepth = 64;
 inline constexpr int kMaxNbtDepth = 512;  // As in the game.
-// Of a schematic, air included.
-inline constexpr int64_t kMaxVolume = int64_t{1} << 29;
+// Of a schematic, air included, and of an `update` box.
+inline constexpr int64_t kMaxVolume = 250'000'000;
+inline constexpr int64_t kMaxBlocks = 50'000'000;  // Of a schematic, without air.
 // Of a local position. Any cell of the world can be named from any origin.
 inline constexpr int kMaxCoordinate = 2 * kMaxHorizontal;
 // With repeats unrolled, and an `update` box counted cell by cell.
 inline constexpr int64_t kMaxSteps = 1'000'000'000;
 inline constexpr int64_t kMaxTicks = 1'000'000'000'000;
+// Of a delay, a cooldown or a number of entities.
+inline constexpr int kMaxCount = 1'000'000'000;
 
 }  // namespace redstep
