@@ -10,8 +10,6 @@
 
 namespace redstep {
 
-class Tracer;
-
 struct ExplorerOptions {
   uint64_t seed = 0;
   // Keeps the cases that reach something new, and mutates and splices them.
@@ -24,20 +22,25 @@ struct ExplorerOptions {
 // A stream of cases that learns from what they reach in the model:
 //
 //   auto model = MakeModel(&explorer.tracer());
-//   for (...) { Judge(explorer.Next(index), *model, engine); explorer.Learn(); }
+//   const Case test_case = explorer.Next(index);
+//   Judge(test_case, *model, engine);
+//   explorer.Learn(test_case, explorer.TakeNews());
 //
-// What it makes depends only on its options and on the indices that it was
-// asked for, never on the engine under test.
+// Explorers that have learnt the same things in the same order make the same
+// cases, so each process of a campaign can hold a replica.
 class Explorer {
  public:
   Explorer(const Generator& generator, const ExplorerOptions& options);
   ~Explorer();
 
-  // Valid until the next call.
-  const Case& Next(uint64_t index);
+  Case Next(uint64_t index) const;
+
   Tracer& tracer();
-  // Call once the model has run the last case. Returns whether it was kept.
-  bool Learn();
+  // The features that the model has reached since its last Load and that
+  // coverage() lacks. It changes nothing else.
+  std::vector<uint32_t> TakeNews();
+  // Returns false, and changes nothing, if none of them is new any more.
+  bool Learn(const Case& test_case, const std::vector<uint32_t>& news);
 
   // Of the cases that it has learnt from.
   const Coverage& coverage() const;
