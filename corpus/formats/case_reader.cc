@@ -2,6 +2,7 @@
 
 #include <array>
 #include <climits>
+#include <cstdlib>
 #include <set>
 #include <tuple>
 
@@ -219,6 +220,17 @@ absl::Status CheckStartingBlocks(const Case& test_case) {
     }
   }
   return absl::OkStatus();
+}
+
+absl::Status CheckWithinBorder(Pos pos, Pos origin) {
+  if (std::abs(pos.y) > kMaxCoordinate) {
+    return BadInput("%s is too far away; use y from -%d to %d", ToString(pos), kMaxCoordinate,
+                    kMaxCoordinate);
+  }
+  const Pos world = origin + pos;
+  if (std::max(std::abs(world.x), std::abs(world.z)) <= kMaxHorizontal) return absl::OkStatus();
+  return BadInput("world position %s is beyond the border; use x and z from -%d to %d",
+                  ToString(world), kMaxHorizontal, kMaxHorizontal);
 }
 
 absl::Status CheckStack(const ItemStack& stack) {

@@ -19,8 +19,9 @@ absl::StatusOr<Snapshot> RefuseSchematic(std::string_view name);
 // The value of the `schematic` key, if the text is JSON and has one.
 std::optional<std::string> SchematicNamedBy(std::string_view text);
 
-// The parts of EDIT-6 that concern the starting blocks.
+// The parts of EDIT-6 that schematics can break too.
 absl::Status CheckStartingBlocks(const Case& test_case);
+absl::Status CheckWithinBorder(Pos pos, Pos origin);
 absl::Status CheckStack(const ItemStack& stack);
 
 }  // namespace redstep

@@ -2,6 +2,9 @@
 
 #include <iterator>
 
+#include "corpus/formats/errors.h"
+#include "corpus/formats/input_limits.h"
+
 namespace redstep {
 namespace {
 
@@ -29,6 +32,13 @@ void Merge(std::vector<Entry>& entries, std::vector<Entry> more) {
 }
 
 }  // namespace
+
+absl::Status CheckSchematicSize(Pos size) {
+  const auto [shortest, longest] = std::ranges::minmax(Coordinates(size));
+  if (shortest >= 0 && longest <= kMaxSide && VolumeOf(size) <= kMaxVolume) return absl::OkStatus();
+  return BadInput("a box of %d by %d by %d is outside the limits: 0 to %d a side, %d cells in all",
+                  size.x, size.y, size.z, kMaxSide, kMaxVolume);
+}
 
 void LayOver(Snapshot& world, std::vector<Cell> top, std::vector<CellData> top_data) {
   EraseAt(world.blocks, top);

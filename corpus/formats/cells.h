@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "model/world/snapshot.h"
 
 // Boxes, and lists whose entries have a `pos`.
@@ -18,6 +19,8 @@ constexpr Pos SizeOf(const Box& box) { return box.to - box.from + Pos{1, 1, 1}; 
 
 // Exact for as long as it is anywhere near a limit.
 constexpr double VolumeOf(Pos size) { return 1.0 * size.x * size.y * size.z; }
+
+absl::Status CheckSchematicSize(Pos size);
 
 template <typename Entry>
 void SortByPosition(std::vector<Entry>& entries) {

@@ -3,12 +3,27 @@
 #include <array>
 
 #include "absl/strings/ascii.h"
+#include "corpus/formats/case_file.h"
+#include "corpus/formats/exporter.h"
+#include "corpus/formats/snbt.h"
 
 namespace redstep {
 namespace {
 
 std::string Extension(const std::filesystem::path& path) {
   return path.has_extension() ? absl::AsciiStrToLower(path.extension().string().substr(1)) : "";
+}
+
+absl::StatusOr<std::string> ContentOf(const Case& test_case, Format format, Notes& notes) {
+  if (format == Format::kCase) return CaseText(test_case);
+  if (!IsSchematic(format)) return BadInput("not yet");
+  const absl::StatusOr<Box> box = BoxToSave(test_case.world, notes);
+  if (!box.ok()) return box.status();
+  const bool as_text = format == Format::kStructureText;
+  const Nbt root = format == Format::kSponge      ? SpongeTag(test_case, *box, notes)
+                   : format == Format::kLitematic ? LitematicTag(test_case, *box, notes)
+                                                  : StructureTag(test_case, *box, as_text, notes);
+  return as_text ? SnbtText(root, /*tall_levels=*/2) + '\n' : root.ToFile();
 }
 
 }  // namespace
@@ -30,6 +45,14 @@ std::optional<Format> FormatOf(const std::filesystem::path& path) {
 bool HasForeignExtension(const std::filesystem::path& path) {
   const std::string extension = Extension(path);
   return extension == "schematic" || extension == "mcstructure";
+}
+
+absl::StatusOr<std::string> Encode(const Case& test_case, Format format,
+                                   std::vector<std::string>* notes) {
+  Notes gathered;
+  absl::StatusOr<std::string> content = ContentOf(test_case, format, gathered);
+  if (content.ok()) gathered.AppendTo(notes);
+  return content;
 }
 
 }  // namespace redstep

@@ -17,6 +17,7 @@ inline constexpr int kMaxJsonDepth = 64;
 inline constexpr int kMaxNbtDepth = 512;  // As in the game.
 // Of a schematic, air included, and of an `update` box.
 inline constexpr int64_t kMaxVolume = 250'000'000;
+inline constexpr int kMaxSide = 65'535;            // Of a schematic, as in Sponge's.
 inline constexpr int64_t kMaxBlocks = 50'000'000;  // Of a schematic, without air.
 // Of a local position. Any cell of the world can be named from any origin.
 inline constexpr int kMaxCoordinate = 2 * kMaxHorizontal;

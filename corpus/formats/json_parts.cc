@@ -110,13 +110,6 @@ absl::StatusOr<Pos> ParsePos(std::string_view text) {
                   Excerpt(text), kMaxCoordinate, kMaxCoordinate);
 }
 
-absl::Status CheckWithinBorder(Pos pos, Pos origin) {
-  const Pos world = origin + pos;
-  if (std::max(std::abs(world.x), std::abs(world.z)) <= kMaxHorizontal) return absl::OkStatus();
-  return BadInput("world position %s is beyond the border; use x and z from -%d to %d",
-                  ToString(world), kMaxHorizontal, kMaxHorizontal);
-}
-
 Block BlockNamedBy(JsonValue value) { return SpelledState(value).state.block(); }
 
 absl::StatusOr<Pos> PartReader::PositionOf(std::string_view text) const {

@@ -60,7 +60,6 @@ class PartReader {
   bool strict_ = false;
 };
 
-absl::Status CheckWithinBorder(Pos pos, Pos origin);
 BlockState FullState(JsonValue value);
 Block BlockNamedBy(JsonValue value);
 

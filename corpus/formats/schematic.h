@@ -2,7 +2,6 @@
 
 #include <filesystem>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -15,7 +14,8 @@ namespace redstep {
 absl::StatusOr<Case> ReadSchematic(const std::filesystem::path& path,
                                    std::vector<std::string>* notes);
 
-// The same from NBT, compressed or not. The content tells the kind.
-absl::StatusOr<Case> ParseSchematic(std::string bytes, std::vector<std::string>* notes);
+// The same from a file's content, which also tells the kind. `is_text` is for SNBT.
+absl::StatusOr<Case> ParseSchematic(std::string content, bool is_text,
+                                    std::vector<std::string>* notes);
 
 }  // namespace redstep

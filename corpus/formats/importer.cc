@@ -1,0 +1,310 @@
+#include "corpus/formats/importer.h"
+
+#include <array>
+#include <map>
+#include <numeric>
+#include <set>
+
+#include "absl/strings/str_join.h"
+#include "corpus/formats/case_reader.h"
+#include "corpus/formats/game_versions.h"
+#include "model/world/block_text.h"
+
+namespace redstep {
+namespace {
+
+template <size_t kCount>
+bool IsAmong(std::string_view key, const std::array<std::string_view, kCount>& keys) {
+  return std::ranges::find(keys, key) != keys.end();
+}
+
+std::string StateText(NbtValue state) {
+  if (state.type() == NbtType::kString) return std::string(state.Text());
+  std::string text(state["Name"].Text());
+  text += '[';
+  if (const auto properties = state.Find("Properties")) {
+    properties->ForEachMember([&](std::string_view name, NbtValue value) {
+      text.append(name).append("=").append(value.Text()).append(",");
+    });
+  }
+  return text + ']';
+}
+
+void NoteDroppedData(std::string_view key, NbtValue value, Notes& notes) {
+  constexpr std::array<std::string_view, 7> kBookkeeping = {"id", "Id", "Pos",       "x",
+                                                            "y",  "z",  "keepPacked"};
+  constexpr std::array<std::string_view, 7> kSign = {"back_text", "Color", "GlowingText", "Text2",
+                                                     "Text3",     "Text4", "is_waxed"};
+  if (value.is_blank() || IsAmong(key, kBookkeeping) || IsAmong(key, kSign)) return;
+  if (key == "front_text" || key == "Text1") {
+    notes.Add("sign text is left out");
+  } else if (key == "LootTable") {
+    notes.Add("loot that was not yet generated is left out");
+  } else {
+    notes.Add("block entity data that is not simulated is left out", key);
+  }
+}
+
+// Sorts, and of the entries at one position keeps the last. Returns how many went.
+template <typename Entry>
+size_t KeepLastAtEachPosition(std::vector<Entry>& entries) {
+  SortByPosition(entries);
+  const auto kept = std::unique(entries.rbegin(), entries.rend(),
+                                [](const Entry& a, const Entry& b) { return a.pos == b.pos; });
+  const size_t dropped = entries.rend() - kept;
+  entries.erase(entries.begin(), kept.base());
+  return dropped;
+}
+
+}  // namespace
+
+void Palette::Set(size_t index, std::string_view text, const absl::StatusOr<BlockState>& state) {
+  if (index >= size()) {
+    states_.resize(index + 1);
+    entries_.resize(index + 1);
+  }
+  states_[index] = state.ok() && !state->Is(Family::kAir) ? *state : kAir;
+  entries_[index] = {true, Excerpt(WithoutNamespace(text.substr(0, text.find_first_of("[{")))),
+                     state.status()};
+}
+
+absl::Status Palette::CheckUses(const std::vector<int64_t>& uses, Notes& notes) const {
+  const Entry* first = nullptr;
+  std::set<std::string> others;
+  for (size_t index = 0; index < size(); ++index) {
+    const Entry& entry = entries_[index];
+    if (uses[index] == 0) continue;
+    if (!entry.defined) return BadInput("the palette has no entry %d", index);
+    notes.AddIf(entry.name.ends_with("_air"), "read as plain air", entry.name);
+    if (entry.problem.ok()) continue;
+    if (first == nullptr) first = &entry;
+    if (entry.name != first->name && others.size() < 24) others.insert(entry.name);
+  }
+  if (first == nullptr) return absl::OkStatus();
+  if (others.empty()) return first->problem;
+  return BadInput("%s; nor are these understood: %s", first->problem.message(),
+                  absl::StrJoin(others, ", "));
+}
+
+Importer::Importer(std::optional<NbtValue> data_version, int if_unstated, Notes& notes)
+    : data_version_(data_version ? data_version->Int(INT32_MIN, INT32_MAX) : if_unstated),
+      notes_(notes) {}
+
+void Importer::AddToPalette(Palette& palette, size_t index, NbtValue state) const {
+  if (index >= Palette::kMostEntries) {
+    state.Fail(BadInput("the palette is over the limit of %d entries", Palette::kMostEntries));
+  }
+  AddToPalette(palette, index, StateText(state));
+}
+
+void Importer::AddToPalette(Palette& palette, size_t index, std::string_view text) const {
+  palette.Set(index, text, SavedState(text, data_version_));
+}
+
+Palette Importer::PaletteOf(NbtValue list) const {
+  Palette palette;
+  list.ForEachElement([&](NbtValue state) { AddToPalette(palette, palette.size(), state); });
+  return palette;
+}
+
+std::optional<int64_t> Importer::CountBlocks(NbtValue where, const Palette& palette,
+                                             const std::vector<int64_t>& uses) {
+  where.Fail(palette.CheckUses(uses, notes_));
+  int64_t count = 0;
+  for (size_t index = 0; index < uses.size(); ++index) {
+    if (palette[index] != kAir) count += uses[index];
+  }
+  if (const int64_t total = count + std::ssize(world_.blocks); total > kMaxBlocks) {
+    where.Fail(BadInput("%d blocks are over the limit of %d", total, kMaxBlocks));
+  }
+  return where.ok() ? std::optional(count) : std::nullopt;
+}
+
+// A counting sort.
+void Importer::AppendSortedByX(const std::vector<Cell>& layer, int least_x, int width,
+                               std::vector<Cell>& cells) {
+  std::vector<size_t> next(width);
+  for (const Cell& cell : layer) ++next[cell.pos.x - least_x];
+  std::exclusive_scan(next.begin(), next.end(), next.begin(), cells.size());
+  cells.resize(cells.size() + layer.size());
+  for (const Cell& cell : layer) cells[next[cell.pos.x - least_x]++] = cell;
+}
+
+void Importer::AddCells(std::vector<Cell> cells) {
+  if (world_.blocks.empty()) {
+    world_.blocks = std::move(cells);
+  } else {
+    world_.blocks.insert(world_.blocks.end(), cells.begin(), cells.end());
+  }
+}
+
+void Importer::EndBlocks() {
+  notes_.AddIf(KeepLastAtEachPosition(world_.blocks) > 0,
+               "where two blocks share a cell, the earlier is left out");
+}
+
+BlockState Importer::StateOf(NbtValue state) const {
+  const absl::StatusOr<BlockState> read = SavedState(StateText(state), data_version_);
+  state.Fail(read.status());
+  return read.value_or(kAir);
+}
+
+std::optional<ItemStack> Importer::StackOf(NbtValue tag) {
+  std::optional<NbtValue> id;
+  std::optional<NbtValue> limit;
+  ItemStack stack;
+  tag.ForEachMember([&](std::string_view key, NbtValue value) {
+    if (key == "id") id = value;
+    if (key == "Slot") stack.slot = value.Int(INT32_MIN, INT32_MAX);
+    if (key == "Count" || key == "count") stack.count = value.Int(INT32_MIN, INT32_MAX);
+    if ((key != "tag" && key != "components") || value.is_blank()) return;
+    notes_.Add("item tags are left out");
+    limit = value.Find("minecraft:max_stack_size");
+  });
+  if (id && id->is_integer()) {
+    id->Fail(
+        BadInput("numeric item ids are from before 1.13; save the file again in a newer game"));
+  }
+  if (!id || stack.count <= 0 || WithoutNamespace(id->Text()) == "air") return std::nullopt;
+
+  auto known = items_.find(absl::string_view(id->Text().data(), id->Text().size()));
+  if (known == items_.end()) {
+    const absl::StatusOr<Item> item = SavedItem(id->Text(), data_version_);
+    id->Fail(item.status());
+    known = items_.emplace(id->Text(), item.value_or(Item{})).first;
+  }
+  stack.item = known->second;
+  // Either would change what a comparator reads (ANA-2).
+  if (limit && limit->Integer() != stack.item.stack_limit()) {
+    limit->Fail(
+        BadInput("a stack limit of its own is not modelled; use plain %s", stack.item.name()));
+  }
+  tag.Fail(CheckStack(stack));
+  return stack;
+}
+
+Items Importer::ItemsOf(NbtValue list, int slots) {
+  std::map<int, ItemStack> by_slot;
+  list.ForEachElement([&](NbtValue tag) {
+    const std::optional<ItemStack> stack = StackOf(tag);
+    // The game ignores these too.
+    if (stack && stack->slot >= 0 && stack->slot < slots) by_slot[stack->slot] = *stack;
+  });
+  Items items;
+  items.reserve(by_slot.size());
+  for (const auto& [slot, stack] : by_slot) items.push_back(stack);
+  return items;
+}
+
+// A full stack counts (ANA-1) and refuses items (CRAFT-4) as a disabled slot
+// does, and a crafter that ticks on it stops the run (CRAFT-2).
+void Importer::FillDisabledSlots(Pos pos, NbtValue slots, Items& items) {
+  if (world_.StateAt(pos + Dir::kDown).Is(Family::kHopper)) {
+    slots.Fail(BadInput("disabled slots in a crafter above a hopper are not modelled"));
+  }
+  const Item filler = Item::Named("structure_void");
+  slots.ForEachElement([&](NbtValue number) {
+    const int slot = number.Int(0, 8);
+    const auto place = std::ranges::lower_bound(items, slot, {}, &ItemStack::slot);
+    if (place != items.end() && place->slot == slot) return;
+    items.insert(place, {slot, filler, filler.stack_limit()});
+    notes_.Add("a crafter's disabled slot is read as a full stack of structure_void");
+  });
+}
+
+MovingBlock Importer::MovingOf(NbtValue tag) const {
+  const double progress = tag["progress"].Real();
+  const MovingBlock moving{.carried = StateOf(tag["blockState"]),
+                           .facing = static_cast<Dir>(tag["facing"].Int(0, 5)),
+                           .extending = !tag["extending"].is_blank(),
+                           .source = !tag["source"].is_blank(),
+                           .progress = progress >= 1     ? 2
+                                       : progress >= 0.5 ? 1
+                                                         : 0};
+  if (moving.carried.Is(Family::kMovingPiston)) {
+    tag.Fail(BadInput("a moving_piston cannot carry another"));
+  }
+  return moving;
+}
+
+void Importer::AddBlockEntity(Pos pos, NbtValue tag) {
+  const BlockState state = world_.StateAt(pos);
+  if (!state.Is(Trait::kBlockEntity)) {
+    notes_.Add("block entities without their block are left out");
+    return;
+  }
+  BlockData data;
+  std::optional<NbtValue> disabled_slots;
+  if (state.Is(Family::kMovingPiston)) {
+    data.moving = MovingOf(tag);
+  } else {
+    tag.ForEachMember([&](std::string_view key, NbtValue value) {
+      if (key == "OutputSignal" && state.Is(Family::kComparator)) {
+        data.output = value.Int(0, 15);
+      } else if (key == "Items" && state.facts().slots > 0) {
+        data.items = ItemsOf(value, state.facts().slots);
+      } else if (key == "TransferCooldown" && state.Is(Family::kHopper)) {
+        data.cooldown = static_cast<int>(std::clamp<int64_t>(value.Integer(), 0, kMaxCount));
+      } else if (key == "disabled_slots" && state.Is(Family::kCrafter) && !value.is_blank()) {
+        disabled_slots = value;
+      } else {
+        NoteDroppedData(key, value, notes_);
+      }
+    });
+  }
+  if (disabled_slots) FillDisabledSlots(pos, *disabled_slots, data.items);
+  world_.data.push_back({pos, std::move(data)});
+}
+
+void Importer::AddEntity(Pos pos, std::string_view id, NbtValue tag) {
+  const std::string_view name = WithoutNamespace(id);
+  if (name != "item_frame" && name != "glow_item_frame") {
+    notes_.Add("entities other than item frames are left out", name);
+    return;
+  }
+  ItemFrame frame{pos, static_cast<Dir>(tag["Facing"].Int(0, 5))};
+  if (const auto item = tag.Find("Item"); item && !item->is_blank()) {
+    const auto rotation = tag.Find("ItemRotation");
+    frame.rotation = rotation ? static_cast<int>(rotation->Integer() & 7) : 0;
+    notes_.Add("which item a frame holds is left out, but not its rotation");
+  }
+  notes_.AddIf(name == "glow_item_frame", "glowing item frames are read as plain ones");
+  world_.frames.push_back(frame);
+}
+
+void Importer::AddPendingTick(Pos pos, NbtValue block, int delay, int priority) {
+  const PendingTick tick{pos, StateOf(block).block(), delay, priority};
+  if (scheduled_.emplace(pos, tick.block).second)
+    world_.activity.pending.push_back(tick);  // SCHED-2.
+}
+
+// ANA-3 allows one frame in a cell: the one that a comparator reads.
+void Importer::KeepOneFrameInEachCell() {
+  std::ranges::stable_partition(world_.frames, [&](const ItemFrame& frame) {
+    const BlockState reader = world_.StateAt(frame.pos - frame.facing - frame.facing);
+    return !reader.Is(Family::kComparator) || reader.facing() != frame.facing;
+  });
+  notes_.AddIf(KeepLastAtEachPosition(world_.frames) > 0,
+               "where item frames share a cell, all but one are left out");
+}
+
+Case Importer::Finish(std::optional<Pos> saved_at) && {
+  KeepLastAtEachPosition(world_.data);
+  KeepOneFrameInEachCell();
+  Case schematic{.world = std::move(world_)};
+  const Box bounds = schematic.world.Bounds().value_or(Box{});
+  const auto fits = [&](Pos origin) {
+    const Box world = {{-kMaxHorizontal, kMinY, -kMaxHorizontal},
+                       {kMaxHorizontal, kMaxY, kMaxHorizontal}};
+    return world.Contains({origin.x, 0, origin.z}) && world.Contains(origin + bounds.from) &&
+           world.Contains(origin + bounds.to);
+  };
+  if (saved_at && fits(*saved_at)) {
+    schematic.origin = *saved_at;
+  } else if (!fits(Pos{})) {
+    schematic.origin.y = kMinY - bounds.from.y;
+  }
+  return schematic;
+}
+
+}  // namespace redstep

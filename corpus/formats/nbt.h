@@ -1,0 +1,132 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "corpus/formats/errors.h"
+#include "model/world/geometry.h"
+
+// The game's binary tree format. A value is held as its bytes and read in
+// place, so it costs no more memory than its file.
+
+namespace redstep {
+
+enum class NbtType : uint8_t {
+  kEnd,
+  kByte,
+  kShort,
+  kInt,
+  kLong,
+  kFloat,
+  kDouble,
+  kByteArray,
+  kString,
+  kList,
+  kCompound,
+  kIntArray,
+  kLongArray,
+};
+
+inline uint64_t BigEndian(std::string_view bytes) {
+  uint64_t number = 0;
+  for (const char byte : bytes) number = number << 8 | static_cast<uint8_t>(byte);
+  return number;
+}
+
+// The type of an array's elements; kEnd for what is not an array.
+NbtType ElementOfArray(NbtType type);
+
+// A well-formed value.
+class Nbt {
+ public:
+  // From the content of a file, compressed or not.
+  static absl::StatusOr<Nbt> FromFile(std::string bytes);
+
+  static Nbt Integer(NbtType type, int64_t value);
+  static Nbt Byte(int value) { return Integer(NbtType::kByte, value); }
+  static Nbt Int(int64_t value) { return Integer(NbtType::kInt, value); }
+  static Nbt Long(int64_t value) { return Integer(NbtType::kLong, value); }
+  static Nbt Float(float value);
+  static Nbt Double(double value);
+  static Nbt String(std::string_view text);  // Cut to the 65,535 bytes that fit.
+  static Nbt Array(NbtType type, std::string_view elements = {});
+  static Nbt List(std::initializer_list<Nbt> elements = {});
+  static Nbt Compound(std::initializer_list<std::pair<std::string_view, Nbt>> members = {});
+
+  // To a list or an array. In a list of mixed types, elements get wrapped in
+  // compounds, as in the game.
+  void Append(const Nbt& element);
+  void Put(std::string_view key, const Nbt& value);
+
+  NbtType type() const { return type_; }
+  std::string_view payload() const { return payload_; }
+  // The content of a file, compressed.
+  std::string ToFile() const;
+
+ private:
+  Nbt(NbtType type, std::string payload) : type_(type), payload_(std::move(payload)) {}
+
+  NbtType type_;
+  std::string payload_;
+};
+
+class NbtValue;
+
+// A value being read, and the first thing found wrong in it.
+class NbtDocument : public FirstError {
+ public:
+  explicit NbtDocument(const Nbt& root) : root_(root) {}
+  NbtValue root();
+
+ private:
+  const Nbt& root_;
+};
+
+// A value in a document. Asked for what it is not, it records an error that
+// says where it is, and gives a harmless answer.
+class NbtValue {
+ public:
+  NbtValue(NbtDocument& document, NbtType type, std::string_view payload)
+      : document_(&document), type_(type), payload_(payload) {}
+
+  bool ok() const { return document_->ok(); }
+  void Fail(const absl::Status& status) const;
+
+  NbtType type() const { return type_; }
+  bool is_integer() const { return type_ >= NbtType::kByte && type_ <= NbtType::kLong; }
+  // Zero, or without content.
+  bool is_blank() const;
+  // Writers differ in the widths of numbers, so any will do.
+  int64_t Integer(int64_t least = INT64_MIN, int64_t most = INT64_MAX) const;
+  int Int(int least, int most) const { return static_cast<int>(Integer(least, most)); }
+  double Real() const;
+  std::string_view Text() const;
+  std::string_view ArrayBytes(NbtType type) const;
+  // Three numbers, rounded down: a list, an array, or the members x, y and z.
+  Pos Position() const;
+
+  std::optional<NbtValue> Find(std::string_view key) const;
+  NbtValue operator[](std::string_view key) const;  // A required member.
+
+  // All stop at the first error.
+  void ForEachElement(absl::FunctionRef<void(NbtValue)> visit) const;
+  void ForEachMember(absl::FunctionRef<void(std::string_view, NbtValue)> visit) const;
+  // The elements of a member that may be missing.
+  void ForEachIn(std::string_view key, absl::FunctionRef<void(NbtValue)> visit) const;
+
+ private:
+  void FailAsNot(std::string_view wanted) const;
+  std::string PathTo(const NbtValue& target) const;
+
+  NbtDocument* document_;
+  NbtType type_;
+  std::string_view payload_;
+};
+
+}  // namespace redstep
