@@ -1,0 +1,14 @@
+#pragma once
+
+#include "generators/draft.h"
+
+namespace redstep {
+
+// Adds this many things to the circuit, each joined to what is there: runs of
+// wire, parts, drivers, feedback loops. An empty one gets a source first.
+void Grow(Draft& draft, int additions);
+
+// Fills a small box densely with the swarm's pieces, and gives it a few inputs.
+void StirSoup(Draft& draft);
+
+}  // namespace redstep

@@ -1,0 +1,367 @@
+#include "generators/script.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "generators/support.h"
+
+namespace redstep {
+namespace {
+
+// Long enough for a torch that has burnt out to light again (TORCH-4).
+constexpr int kBurnoutRecovery = 170;
+
+class Writer {
+ public:
+  Writer(Swarm& swarm, const Sites& sites)
+      : swarm_(swarm), random_(swarm.random()), sites_(sites) {}
+
+  void ChooseControls() {
+    Allow(&Writer::Flip, EditKind::kUse, !sites_.switches.empty(), 100, 8);
+    Allow(&Writer::Stand, EditKind::kStand, !sites_.plates.empty(), 100, 4);
+  }
+
+  void ChooseEvents() {
+    ChooseControls();
+    Allow(&Writer::Fill, EditKind::kFill, !sites_.containers.empty(), 85, 4);
+    Allow(&Writer::TurnFrame, EditKind::kFrame, !sites_.frames.empty(), 40, 2);
+    // Half of the cases leave the circuit as it is, so that an engine's caches live long.
+    if (sites_.live.empty() || (!events_.empty() && random_.Percent(45))) return;
+    for (int tries = 0; tries == 0 || (events_.empty() && tries < 8); ++tries) {
+      Allow(&Writer::Adjust, EditKind::kUse, !sites_.adjustable.empty(), 45, 2);
+      Allow(&Writer::Break, EditKind::kBreak, true, 60, 3);
+      Allow(&Writer::Add, EditKind::kPlace, true, 60, 3);
+      Allow(&Writer::Rewrite, EditKind::kSet, true, 45, 2);
+      Allow(&Writer::Power, EditKind::kSet, swarm_.palette().Has(Piece::kRedstoneBlock), 40, 3);
+      Allow(&Writer::Update, EditKind::kUpdate, true, 30, 1);
+    }
+  }
+
+  // A case without hints stays on an engine's first tier, unless it is long.
+  void WriteScript() {
+    hinted_ = random_.Percent(72);
+    if (hinted_ && random_.Percent(70)) Compile();
+    if (random_.Percent(65)) Pause();
+    if (hinted_ && compiles_ == 0 && random_.Percent(70)) Compile();
+    for (int events = random_.Between(3, 10); events > 0; --events) WriteEvent();
+    if (!hinted_ && random_.OneIn(24)) {
+      steps_ = {Repeat{random_.Between(4, 16), std::move(steps_)}};
+    }
+    const bool torches = swarm_.HasAny({Piece::kTorch, Piece::kWallTorch});
+    WaitFor(torches && random_.OneIn(10) ? kBurnoutRecovery + random_.Below(40)
+                                         : random_.Between(6, 44));
+  }
+
+  void WorkControls() {
+    hinted_ = random_.Percent(85);
+    if (hinted_) Compile();
+    // A build may need many ticks, or several inputs at once, to get anywhere.
+    const int pace = random_.Pick({2, 6, 16, 40});
+    for (int events = random_.Between(4, 24); events > 0; --events) {
+      for (int burst = random_.Skewed(1, 4); burst > 0 && !events_.empty(); --burst) {
+        (this->*random_.Pick(events_))();
+      }
+      WaitFor(random_.Between(1, pace));
+      if (hinted_ && random_.OneIn(24)) steps_.emplace_back(Hint::kFallBack);
+      if (hinted_ && random_.OneIn(12)) Compile();
+    }
+    WaitFor(random_.Between(10, 60));
+  }
+
+  void WriteEvent() {
+    disturbed_ = false;
+    if (!events_.empty()) (this->*random_.Pick(events_))();
+    if (hinted_ && random_.OneIn(2)) MaybeHint();
+    if (!random_.OneIn(7)) Pause();
+    if (hinted_) MaybeHint();
+  }
+
+  bool idle() const { return events_.empty(); }
+  Steps Finish() { return std::move(steps_); }
+
+ private:
+  using Event = void (Writer::*)();
+
+  bool Can(EditKind kind) const { return swarm_.palette().capabilities().edits.Has(kind); }
+
+  void Allow(Event event, EditKind kind, bool possible, int percent, int weight) {
+    if (possible && Can(kind) && random_.Percent(percent)) {
+      events_.insert(events_.end(), weight, event);
+    }
+  }
+
+  void Compile() {
+    steps_.emplace_back(Hint::kCompile);
+    ++compiles_;
+    disturbed_ = false;
+  }
+
+  void MaybeHint() {
+    if (random_.OneIn(30)) {
+      steps_.emplace_back(Hint::kFallBack);
+      disturbed_ = true;
+    } else if (compiles_ < 4 && random_.Percent(disturbed_ || compiles_ == 0 ? 45 : 3)) {
+      Compile();
+    }
+  }
+
+  void WaitFor(int ticks) {
+    if (ticks <= 0) return;
+    now_ += ticks;
+    steps_.emplace_back(Wait{ticks});
+  }
+
+  // Mostly until just before, at or just after the moment when a tick is due.
+  void Pause() {
+    if (now_ == 0 && !sites_.pending.empty() && random_.OneIn(2)) {
+      const int due = random_.Pick(sites_.pending).delay;
+      WaitFor(due - random_.Below(2));
+    } else if (random_.OneIn(2)) {
+      int ticks = random_.Pick(sites_.delays);
+      if (random_.OneIn(3)) ticks += random_.Pick(sites_.delays);
+      WaitFor(ticks + random_.Pick({-1, 0, 0, 1}));
+    } else {
+      WaitFor(random_.OneIn(2) ? random_.Between(1, 4) : random_.Between(5, 20));
+    }
+  }
+
+  // Does one thing and then another, once or many times, as a pulse or a clock.
+  void Pulse(const Edit& rise, const Edit& fall) {
+    const int high = random_.Skewed(0, 6);
+    if (random_.OneIn(8)) {
+      const Wait low = {random_.Between(1, 4)};
+      steps_.emplace_back(Repeat{random_.Between(3, 10), {rise, Wait{high / 2 + 1}, fall, low}});
+      return;
+    }
+    steps_.emplace_back(rise);
+    WaitFor(high);
+    steps_.emplace_back(fall);
+  }
+
+  void Flip() {
+    const Cell cell = random_.Pick(sites_.switches);
+    const Edit use = {cell.pos, UseEdit{}};
+    if (cell.state.Is(Family::kLever) && random_.OneIn(3)) {
+      Pulse(use, use);
+    } else {
+      steps_.emplace_back(use);
+    }
+  }
+
+  void Stand() {
+    const Pos pos = random_.Pick(sites_.plates).pos;
+    const Edit stand = {pos, StandEdit{random_.Pick({0, 1, 1, 3}),
+                                       random_.Pick({0, 0, 1, 7, 10, 11, 16, 64, 150})}};
+    if (random_.OneIn(2)) {
+      Pulse(stand, {pos, StandEdit{}});
+    } else {
+      steps_.emplace_back(stand);
+    }
+  }
+
+  void Fill() {
+    const Cell cell = random_.OneIn(30) ? Target() : random_.Pick(sites_.containers);
+    steps_.emplace_back(Edit{cell.pos, FillEdit{swarm_.DrawItems(cell.state)}});
+  }
+
+  void TurnFrame() {
+    const ItemFrame frame = random_.Pick(sites_.frames);
+    FrameEdit edit;
+    if (!random_.OneIn(5)) edit.facing = random_.OneIn(8) ? swarm_.AnyDir() : frame.facing;
+    if (edit.facing && !random_.OneIn(5)) edit.rotation = random_.Below(8);
+    steps_.emplace_back(Edit{frame.pos, edit});
+  }
+
+  // A live block: often one with a tick waiting, or the one that was last edited.
+  Cell Target() {
+    if (!touched_.empty() && random_.OneIn(4)) return touched_.back();
+    if (!sites_.pending.empty() && random_.OneIn(4)) {
+      const Pos pos = random_.Pick(sites_.pending).pos;
+      const auto found = std::ranges::lower_bound(sites_.live, pos, {}, &Cell::pos);
+      if (found != sites_.live.end()) return *found;
+    }
+    return random_.Pick(sites_.live);
+  }
+
+  // Where a block would matter to a live one, and the way from there to it.
+  std::pair<Pos, Dir> Beside() {
+    const Cell cell = Target();
+    Dir side = random_.OneIn(4) ? swarm_.AnyDir() : swarm_.AnyHorizontal();
+    if (cell.state.Has(Property::kFacing) && random_.OneIn(3)) side = cell.state.facing();
+    Pos pos = cell.pos + side;
+    if (random_.OneIn(6)) pos = pos + swarm_.AnyDir();
+    return {pos, Opposite(side)};
+  }
+
+  void Do(Edit edit) {
+    disturbed_ = true;
+    if (const BlockSpec* spec = WrittenBy(edit)) touched_.push_back({edit.pos, spec->block.state});
+    steps_.emplace_back(std::move(edit));
+  }
+
+  // The properties left out come from the surroundings (EDIT-1).
+  BlockSpec SpecOf(BlockState state) {
+    BlockSpec spec = {{state}};
+    if (random_.OneIn(3)) {
+      const Block block = state.block();
+      const auto mask = static_cast<PropertyMask>(
+          random_.Bits() | MaskOf(block, Property::kFacing) | MaskOf(block, Property::kFace) |
+          MaskOf(block, Property::kWaterlogged));
+      spec.block = {CopyProperties(block.DefaultState(), state, mask), mask};
+    }
+    if (state.Is(Family::kComparator) && random_.OneIn(4)) spec.output = random_.Below(16);
+    if (state.facts().slots > 0 && !random_.OneIn(4)) spec.items = swarm_.DrawItems(state);
+    return spec;
+  }
+
+  void Write(Pos pos, BlockState state, int place_percent) {
+    const bool placeable = state != kAir && !state.Is(Family::kPistonHead);
+    if (placeable && (!Can(EditKind::kSet) || random_.Percent(place_percent))) {
+      Do({pos, PlaceEdit{SpecOf(state)}});
+    } else {
+      Do({pos, SetEdit{SpecOf(state)}});
+    }
+  }
+
+  void Adjust() {
+    const Pos pos = (random_.OneIn(12) ? Target() : random_.Pick(sites_.adjustable)).pos;
+    Do({pos, UseEdit{}});
+  }
+
+  // A live block, its support or a neighbour. Often it is put back.
+  void Break() {
+    Cell cell = Target();
+    const auto supports = SupportSides(cell.state);
+    if (!supports.empty() && random_.OneIn(3)) {
+      cell = {cell.pos + supports.back(), swarm_.DrawSupport()};
+    } else if (random_.OneIn(5)) {
+      cell = {Beside().first, swarm_.DrawSupport()};
+    }
+    if (Can(EditKind::kSet) && random_.OneIn(4)) {
+      Write(cell.pos, kAir, 0);
+    } else {
+      Do({cell.pos, BreakEdit{}});
+    }
+    if (random_.OneIn(2) || PieceOf(cell.state) == Piece::kNothing) return;
+    WaitFor(random_.Skewed(0, 5));
+    Write(cell.pos, cell.state, 75);
+  }
+
+  void Add() {
+    auto [pos, flow] = Beside();
+    if (random_.OneIn(2)) flow = random_.OneIn(2) ? Opposite(flow) : swarm_.AnyDir();
+    const BlockState state = swarm_.Draw(swarm_.AnyPiece(), flow);
+    for (const Dir side : SupportSides(state)) {
+      if (!random_.OneIn(5)) Write(pos + side, swarm_.DrawSupport(), 100);
+    }
+    Write(pos, state, 80);
+  }
+
+  // Another state of the same block, or another block in its place.
+  void Rewrite() {
+    const Cell cell = Target();
+    if (PieceOf(cell.state) >= Piece::kUnmodelled || random_.OneIn(3)) {
+      const Pos pos = random_.OneIn(2) ? cell.pos : Beside().first;
+      Write(pos, swarm_.DrawStale(swarm_.AnyPiece()), 0);
+    } else {
+      Write(cell.pos, Varied(cell.state, random_), 0);
+    }
+  }
+
+  // A redstone block comes and goes, which drives a circuit that has no switch.
+  void Power() {
+    const Pos pos = Beside().first;
+    const BlockState source = swarm_.palette().Plainest(Piece::kRedstoneBlock);
+    disturbed_ = true;
+    Pulse({pos, SetEdit{{{source}}}}, {pos, SetEdit{{{kAir}}}});
+  }
+
+  void Update() {
+    const Pos pos = Target().pos;
+    if (random_.OneIn(2)) {
+      Do({pos, UpdateEdit{}});
+    } else {
+      Do({pos - Pos{2, 1, 2}, UpdateEdit{pos + Pos{2, 1, 2}}});
+    }
+  }
+
+  Swarm& swarm_;
+  Random& random_;
+  const Sites& sites_;
+  std::vector<Event> events_;  // Each as often as its weight.
+  std::vector<Cell> touched_;
+  Steps steps_;
+  int now_ = 0;
+  bool hinted_ = true;
+  bool disturbed_ = false;  // Whether the last event may have undone an engine's compiling.
+  int compiles_ = 0;
+};
+
+}  // namespace
+
+Sites::Sites(const Snapshot& world)
+    : frames(world.frames), delays({2, 2, 4}), pending(world.activity.pending) {
+  for (const Cell& cell : world.blocks) {
+    const BlockState state = cell.state;
+    if (state.facts().slots > 0) containers.push_back(cell);
+    if (state.Is(Family::kInert)) continue;
+    live.push_back(cell);
+    switch (PieceOf(state)) {
+      case Piece::kButton:
+        delays.push_back(state.Is(Trait::kStone) ? 20 : 30);
+        [[fallthrough]];
+      case Piece::kLever:
+        switches.push_back(cell);
+        break;
+      case Piece::kPlate:
+        delays.push_back(state.Is(Family::kPlate) ? 20 : 10);
+        plates.push_back(cell);
+        break;
+      case Piece::kComparator:
+        if (world.StateAt(cell.pos + state.facing()).Is(Trait::kConductor)) {
+          frames.push_back({cell.pos + state.facing() + state.facing(), state.facing()});
+        }
+        adjustable.push_back(cell);
+        break;
+      case Piece::kRepeater:
+        delays.push_back(2 * state.Get(Property::kDelay));
+        [[fallthrough]];
+      case Piece::kWire:
+      case Piece::kDoor:
+      case Piece::kTrapdoor:
+      case Piece::kGate:
+      case Piece::kNoteBlock:
+        adjustable.push_back(cell);
+        break;
+      case Piece::kHopper:
+        delays.push_back(8);
+        break;
+      default:
+        break;
+    }
+  }
+}
+
+Steps WriteScript(Swarm& swarm, const Sites& sites) {
+  Writer writer(swarm, sites);
+  writer.ChooseEvents();
+  writer.WriteScript();
+  return writer.Finish();
+}
+
+Steps WriteEvent(Swarm& swarm, const Sites& sites) {
+  Writer writer(swarm, sites);
+  writer.ChooseEvents();
+  writer.WriteEvent();
+  return writer.Finish();
+}
+
+Steps WorkControls(Swarm& swarm, const Sites& sites) {
+  Writer writer(swarm, sites);
+  writer.ChooseControls();
+  if (writer.idle()) writer.ChooseEvents();
+  writer.WorkControls();
+  return writer.Finish();
+}
+
+}  // namespace redstep

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "generators/swarm.h"
+#include "model/world/snapshot.h"
+#include "model/world/step.h"
+
+namespace redstep {
+
+// What in a world is worth aiming a step at.
+struct Sites {
+  explicit Sites(const Snapshot& world);
+
+  std::vector<Cell> switches;  // Levers and buttons.
+  std::vector<Cell> plates;
+  std::vector<Cell> containers;
+  std::vector<Cell> adjustable;   // The other blocks with a use rule.
+  std::vector<Cell> live;         // All that have rules.
+  std::vector<ItemFrame> frames;  // Those that are there, or that a comparator would read.
+  std::vector<int> delays;        // After which something is due.
+  std::vector<PendingTick> pending;
+};
+
+// Edits, waits and hints for a whole case, from a random subset of their kinds.
+Steps WriteScript(Swarm& swarm, const Sites& sites);
+// One event of such a script, with the wait that follows it.
+Steps WriteEvent(Swarm& swarm, const Sites& sites);
+// Only what a player does to run a finished build: levers, buttons and plates.
+Steps WorkControls(Swarm& swarm, const Sites& sites);
+
+}  // namespace redstep

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "generators/palette.h"
+#include "generators/random.h"
+#include "model/world/snapshot.h"
+
+namespace redstep {
+
+// The pieces and items of one case, and the draws that use them. Leaving most
+// out of each case lets the rest meet far more often (swarm testing).
+class Swarm {
+ public:
+  // A random subset of the palette.
+  Swarm(const Palette& palette, Random& random);
+  // The pieces of a circuit that exists, and now and then one more.
+  Swarm(const Palette& palette, Random& random, std::span<const Cell> cells);
+
+  const Palette& palette() const { return palette_; }
+  Random& random() const { return random_; }
+
+  bool Has(Piece piece) const { return pieces_.Has(piece); }
+  bool HasAny(EnumSet<Piece> pieces) const { return !(pieces_ & pieces).empty(); }
+  // Whether the case is about one of these, rather than merely allowing it.
+  bool Features(EnumSet<Piece> pieces) const { return !(featured_ & pieces).empty(); }
+  Piece AnyPiece() { return random_.Pick(bag_); }
+  // One of these, by their weights in this case.
+  std::optional<Piece> OneOf(EnumSet<Piece> pieces);
+
+  Dir AnyDir() { return random_.Pick(kAllDirs); }
+  Dir AnyHorizontal() { return random_.Pick(kHorizontalDirs); }
+  // In any state, possible or not.
+  BlockState DrawStale(Piece piece);
+  BlockState Draw(Piece piece) { return AtRest(DrawStale(piece)); }
+  BlockState Draw(Piece piece, Dir flow) { return Aimed(Draw(piece), flow); }
+  // A block to stand others on; air if there is none.
+  BlockState DrawSupport();
+  Items DrawItems(BlockState container);
+
+ private:
+  void Add(Piece piece, int weight);
+  void Finish();
+
+  const Palette& palette_;
+  Random& random_;
+  EnumSet<Piece> pieces_;
+  EnumSet<Piece> featured_;
+  std::vector<Piece> bag_;  // Each piece as often as its weight.
+  std::vector<Item> items_;
+  int glass_percent_ = 0;
+  int longest_delay_ = 4;
+};
+
+inline constexpr EnumSet<Piece> kDiodes = {Piece::kRepeater, Piece::kComparator};
+inline constexpr EnumSet<Piece> kSwitches = {Piece::kLever, Piece::kButton, Piece::kPlate};
+inline constexpr EnumSet<Piece> kAnalogSources = {Piece::kContainer, Piece::kGauge, Piece::kHopper};
+inline constexpr EnumSet<Piece> kPistons = {Piece::kPiston, Piece::kStickyPiston};
+inline constexpr EnumSet<Piece> kSticky = {Piece::kSlime, Piece::kHoney};
+inline constexpr EnumSet<Piece> kRails = {Piece::kRail, Piece::kPoweredRail};
+inline constexpr EnumSet<Piece> kItemMovers = {Piece::kHopper, Piece::kDropper, Piece::kDispenser,
+                                               Piece::kCrafter};
+// What shows or uses a signal without passing it on.
+inline constexpr EnumSet<Piece> kConsumers =
+    kPistons | kItemMovers | EnumSet<Piece>{Piece::kLamp,       Piece::kDoor,      Piece::kTrapdoor,
+                                            Piece::kGate,       Piece::kNoteBlock, Piece::kBulb,
+                                            Piece::kPoweredRail};
+inline constexpr EnumSet<Piece> kConductors = {Piece::kSolid, Piece::kLamp, Piece::kTarget,
+                                               Piece::kNoteBlock, Piece::kDropper};
+inline constexpr EnumSet<Piece> kPayloads =
+    kPistons | kSticky | kRails |
+    EnumSet<Piece>{Piece::kSolid,    Piece::kGlass, Piece::kRedstoneBlock, Piece::kObserver,
+                   Piece::kObstacle, Piece::kLamp,  Piece::kNoteBlock,     Piece::kTrapdoor,
+                   Piece::kLog,      Piece::kBulb,  Piece::kOddShape,      Piece::kWall};
+
+}  // namespace redstep
