@@ -15,7 +15,7 @@ constexpr std::string_view kRuleNames[] = {
     "UPD-4", "UPD-5", "UPD-7",
     "SET-2",
     "SHAPE-2", "SHAPE-3", "SHAPE-5",
-    "EDIT-1", "EDIT-2", "EDIT-3", "EDIT-4", "EDIT-5", "EDIT-7",
+    "EDIT-1", "EDIT-2", "EDIT-3", "EDIT-4", "EDIT-5", "EDIT-7", "EDIT-8",
     "SUP-2",
     "POW-4",
     "WIRE-3", "WIRE-4", "WIRE-5", "WIRE-6", "WIRE-7", "WIRE-9", "WIRE-11", "WIRE-12", "WIRE-13", "WIRE-14",

@@ -22,7 +22,7 @@ enum class Rule : uint8_t {
   kUpd4, kUpd5, kUpd7,
   kSet2,
   kShape2, kShape3, kShape5,
-  kEdit1, kEdit2, kEdit3, kEdit4, kEdit5, kEdit7,
+  kEdit1, kEdit2, kEdit3, kEdit4, kEdit5, kEdit7, kEdit8,
   kSup2,
   kPow4,
   kWire3, kWire4, kWire5, kWire6, kWire7, kWire9, kWire11, kWire12, kWire13, kWire14,
