@@ -5,7 +5,6 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
-#include <sys/uio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -17,7 +16,6 @@
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
-#include <limits>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -33,6 +31,11 @@ constexpr int kExitMilliseconds = 5000;
 // A call may take this many times as long as all that came before it in its request.
 constexpr double kHangFactor = 10;
 constexpr off_t kPrintedTailBytes = 8192;
+constexpr int kPipeBytes = 256 * 1024;
+
+// What a worker says on its socket.
+constexpr char kDone = '.';
+constexpr char kFull = '!';
 
 absl::Status SystemError(std::string_view what) {
   return absl::UnavailableError(absl::StrFormat("cannot %s: %s", what, std::strerror(errno)));
@@ -55,21 +58,23 @@ bool ReceiveAll(int socket, void* buffer, size_t size) {
   return true;
 }
 
-std::string FileTail(int file, off_t most_bytes) {
+std::string PrintedTail(int file) {
   const off_t end = lseek(file, 0, SEEK_END);
-  std::string tail(std::min(end, most_bytes), '\0');
+  std::string tail(std::min(end, kPrintedTailBytes), '\0');
   tail.resize(std::max<ssize_t>(pread(file, tail.data(), tail.size(), end - std::ssize(tail)), 0));
   return tail;
 }
 
-void Empty(int file) {
-  if (ftruncate(file, 0) != 0) std::abort();
-}
-
-int MemoryFile() {
-  const int file = memfd_create("redstep-worker", MFD_CLOEXEC);
-  if (file >= 0) fcntl(file, F_SETFL, O_APPEND);
-  return file;
+// The parent is woken only if the pipe is full, so that a record costs no switch of process.
+void WriteRecord(int pipe, int socket, std::string_view record) {
+  const std::string framed = Pack(record.size()).append(record);
+  for (std::string_view rest = framed; true;) {
+    rest.remove_prefix(std::max<ssize_t>(write(pipe, rest.data(), rest.size()), 0));
+    if (rest.empty()) return;
+    SendAll(socket, {&kFull, 1});
+    pollfd room = {.fd = pipe, .events = POLLOUT};
+    poll(&room, 1, -1);
+  }
 }
 
 // A sanitizer ends with "SUMMARY: AddressSanitizer: heap-use-after-free file:line",
@@ -104,42 +109,41 @@ Worker::~Worker() {
 
 absl::Status Worker::Start() {
   std::array<int, 2> sockets = {-1, -1};
-  journal_ = MemoryFile();
-  printed_ = MemoryFile();
+  std::array<int, 2> pipe = {-1, -1};
+  printed_ = memfd_create("redstep-worker", MFD_CLOEXEC);
   const pid_t parent = getpid();
   heartbeat_->calls = 0;
   std::fflush(nullptr);
-  if (journal_ < 0 || printed_ < 0 ||
+  if (printed_ < 0 || pipe2(pipe.data(), O_CLOEXEC | O_NONBLOCK) != 0 ||
       socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0 ||
       (pid_ = fork()) < 0) {
     const absl::Status error = SystemError("start a worker process");
-    for (const int file : {journal_, printed_, sockets[0], sockets[1]}) close(file);
+    for (const int file : {printed_, pipe[0], pipe[1], sockets[0], sockets[1]}) close(file);
     return error;
   }
   socket_ = sockets[0];
-  if (pid_ == 0) RunChild(parent, sockets[1]);
+  pipe_ = pipe[0];
+  if (pid_ == 0) RunChild(parent, sockets[1], pipe[1]);
   close(sockets[1]);
+  close(pipe[1]);
   return absl::OkStatus();
 }
 
-void Worker::RunChild(pid_t parent, int socket) {
+void Worker::RunChild(pid_t parent, int socket, int pipe) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(0);
   setpgid(0, 0);
   const rlimit no_core_files = {};
   setrlimit(RLIMIT_CORE, &no_core_files);
   close(socket_);
+  fcntl(pipe, F_SETPIPE_SZ, kPipeBytes);
+  fcntl(printed_, F_SETFL, O_APPEND);
   dup2(printed_, STDOUT_FILENO);
   dup2(printed_, STDERR_FILENO);
 
   // An exception must end this process, not unwind into its copy of the parent's stack.
   [&]() noexcept {
-    const Emit emit = [this](std::string_view record) {
-      size_t size = record.size();
-      const std::array<iovec, 2> parts = {
-          {{&size, sizeof size}, {const_cast<char*>(record.data()), size}}};
-      if (writev(journal_, parts.data(), parts.size()) < 0) std::abort();
-    };
+    const Emit emit = std::bind_front(WriteRecord, pipe, socket);
     const std::unique_ptr<Service> service = make_service_(*heartbeat_);
     std::string request;
     for (size_t size = 0; ReceiveAll(socket, &size, sizeof size);) {
@@ -147,7 +151,7 @@ void Worker::RunChild(pid_t parent, int socket) {
       if (!ReceiveAll(socket, request.data(), size)) break;
       heartbeat_->earlier = 0;
       service->Serve(request, emit);
-      SendAll(socket, ".");
+      SendAll(socket, {&kDone, 1});
     }
   }();
   std::exit(0);
@@ -156,9 +160,8 @@ void Worker::RunChild(pid_t parent, int socket) {
 absl::Status Worker::Send(std::string_view request, double patience) {
   if (!running()) {
     if (absl::Status started = Start(); !started.ok()) return started;
-  } else {
-    Empty(journal_);
-    Empty(printed_);
+  } else if (ftruncate(printed_, 0) != 0) {
+    return SystemError("forget what a worker printed");
   }
   busy_ = true;
   patience_ = patience;
@@ -170,9 +173,10 @@ absl::Status Worker::Send(std::string_view request, double patience) {
 
 std::optional<Reply> Worker::Poll() {
   if (!busy_) return std::nullopt;
-  char done = 0;
-  const ssize_t got = recv(socket_, &done, 1, MSG_DONTWAIT);
-  if (got == 1) {
+  char news = 0;
+  recv(socket_, &news, 1, MSG_DONTWAIT);
+  if (news == kFull) Drain();
+  if (news == kDone) {
     busy_ = false;
     cpu_at_request_ = ChildCpuSeconds();
     return Reply{.records = TakeRecords()};
@@ -221,7 +225,7 @@ bool Worker::IsHung() {
 
 Reply Worker::Bury(bool hang) {
   cpu_at_request_ = ChildCpuSeconds();
-  std::string printed = FileTail(printed_, kPrintedTailBytes);
+  std::string printed = PrintedTail(printed_);
   Reply reply = {.records = TakeRecords()};
   const int status = Kill();
   const std::string kind =
@@ -237,8 +241,16 @@ Reply Worker::Bury(bool hang) {
   return reply;
 }
 
-std::vector<std::string> Worker::TakeRecords() const {
-  const std::string journal = FileTail(journal_, std::numeric_limits<off_t>::max());
+void Worker::Drain() {
+  std::array<char, 65536> buffer;
+  for (ssize_t got = 0; (got = read(pipe_, buffer.data(), buffer.size())) > 0;) {
+    received_.append(buffer.data(), got);
+  }
+}
+
+std::vector<std::string> Worker::TakeRecords() {
+  Drain();
+  const std::string journal = std::exchange(received_, {});
   std::vector<std::string> records;
   for (std::string_view rest = journal; rest.size() >= sizeof(size_t);) {
     const auto size = packing::Take<size_t>(rest);
@@ -255,7 +267,7 @@ int Worker::Kill() {
   int status = 0;
   while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
   }
-  for (const int file : {socket_, journal_, printed_}) close(file);
+  for (const int file : {socket_, pipe_, printed_}) close(file);
   pid_ = 0;
   busy_ = false;
   earlier_cpu_ += std::exchange(cpu_at_request_, 0);

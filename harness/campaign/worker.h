@@ -83,11 +83,12 @@ class Worker {
 
  private:
   absl::Status Start();
-  [[noreturn]] void RunChild(pid_t parent, int socket);
+  [[noreturn]] void RunChild(pid_t parent, int socket, int pipe);
   double ChildCpuSeconds() const;
   bool IsHung();
   Reply Bury(bool hang);
-  std::vector<std::string> TakeRecords() const;
+  void Drain();
+  std::vector<std::string> TakeRecords();
   // Returns the wait status.
   int Kill();
 
@@ -95,8 +96,9 @@ class Worker {
   SharedMemory<Heartbeat> heartbeat_;
   pid_t pid_ = 0;
   int socket_ = -1;   // Requests go down it, and a byte comes back after each.
-  int journal_ = -1;  // The records: a file in memory, which outlives the process.
-  int printed_ = -1;  // Its standard output and error, likewise.
+  int pipe_ = -1;     // The records come up it.
+  int printed_ = -1;  // A file in memory with its standard output and error.
+  std::string received_;
   bool busy_ = false;
   double patience_ = 0;
   double earlier_cpu_ = 0;

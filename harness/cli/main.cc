@@ -5,7 +5,10 @@
 namespace redstep {
 
 // Each is defined in its own <name>_command.cc.
+std::unique_ptr<Command> MakeFuzzCommand();
 std::unique_ptr<Command> MakeReplayCommand();
+std::unique_ptr<Command> MakeShrinkCommand();
+std::unique_ptr<Command> MakeCorpusCommand();
 std::unique_ptr<Command> MakeBenchCommand();
 std::unique_ptr<Command> MakeFaultsCommand();
 std::unique_ptr<Command> MakeServeCommand();
@@ -15,9 +18,13 @@ namespace {
 class Program : public Command {
  public:
   void Declare(Arguments& arguments) override {
+    arguments.Subcommand("fuzz", "Generate cases, compare both sides, shrink and save what differs",
+                         MakeFuzzCommand());
     arguments.Subcommand("replay",
                          "Run cases on both sides in lockstep, and check what they expect",
                          MakeReplayCommand());
+    arguments.Subcommand("shrink", "Minimise a failing case", MakeShrinkCommand());
+    arguments.Subcommand("corpus", "List, merge or minimise folders of cases", MakeCorpusCommand());
     arguments.Subcommand("bench", "Time cases on one engine", MakeBenchCommand());
     arguments.Subcommand("faults", "List the seeded faults", MakeFaultsCommand());
     arguments.Subcommand("serve", "Speak the engine protocol on standard input and output",

@@ -265,7 +265,7 @@ ChildProcess::Read ChildProcess::ReadLine(absl::Duration timeout, size_t max_byt
   return Read::kLine;
 }
 
-std::optional<Ending> ChildProcess::Finish(absl::Duration timeout) {
+std::optional<Ending> ChildProcess::Await(absl::Duration timeout) {
   Close(input_);
   const absl::Time deadline = absl::Now() + timeout;
   for (bool in_time = true; in_time && !ending_;) {
@@ -273,6 +273,11 @@ std::optional<Ending> ChildProcess::Finish(absl::Duration timeout) {
     consumed_ = 0;
     in_time = Pump(deadline);
   }
+  return ending_;
+}
+
+std::optional<Ending> ChildProcess::Finish(absl::Duration timeout) {
+  Await(timeout);
   Kill();
   return ending_;
 }

@@ -50,6 +50,8 @@ class ChildProcess {
   // Closes its input and discards its output until it ends. Nothing if it had
   // to be killed because the time ran out.
   std::optional<Ending> Finish(absl::Duration timeout);
+  // The same, but a program that has not ended runs on.
+  std::optional<Ending> Await(absl::Duration timeout);
 
   // The last lines of its standard error, without control characters.
   std::string ErrorTail() const;

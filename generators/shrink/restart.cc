@@ -1,0 +1,68 @@
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <utility>
+
+#include "generators/shrink/passes.h"
+#include "model/rules/model.h"
+
+namespace redstep {
+namespace {
+
+// How long before the end a wait is split, the longest first.
+constexpr std::array kTicksBack = {64, 32, 16, 8, 4, 2, 1};
+// How many of the steps, so split, a saved state still has before it.
+constexpr std::array<size_t, 10> kStepsBack = {1, 2, 3, 4, 5, 6, 8, 12, 16, 32};
+
+Steps WithLastWaitsSplit(const Steps& steps) {
+  Steps pieces;
+  int64_t left = TotalTicks(steps);
+  ForEachStep(steps, [&](const Step& step) {
+    const auto* wait = std::get_if<Wait>(&step);
+    if (wait == nullptr) {
+      pieces.push_back(step);
+      return true;
+    }
+    const int64_t left_after = left - wait->ticks;
+    for (const int64_t back : kTicksBack) {
+      if (left_after < back && back < left)
+        pieces.emplace_back(Wait{std::exchange(left, back) - back});
+    }
+    pieces.emplace_back(Wait{std::exchange(left, left_after) - left_after});
+    return true;
+  });
+  return pieces;
+}
+
+}  // namespace
+
+std::vector<Case> SavedStates(const Search& search) {
+  const Case& best = search.best();
+  const Steps pieces = WithLastWaitsSplit(best.steps);
+  const std::unique_ptr<Simulator> model = MakeModel();
+  model->Load(best, Plan::kUnknown);
+  std::vector<Case> saved;
+  for (auto piece = pieces.begin(); piece != pieces.end() && model->stop() == nullptr; ++piece) {
+    const bool is_paste = piece == pieces.begin() && best.start != Start::kAsIs;
+    if (is_paste || std::ranges::binary_search(kStepsBack, size_t(pieces.end() - piece))) {
+      saved.push_back(Resumed(best, model->TakeSnapshot(), Steps(piece, pieces.end())));
+    }
+    if (const auto* edit = std::get_if<Edit>(&*piece)) model->Apply(*edit);
+    const auto* wait = std::get_if<Wait>(&*piece);
+    for (int64_t tick = 0; wait != nullptr && tick < wait->ticks; ++tick) {
+      if (search.stopped()) return {};
+      model->Tick(1);
+    }
+  }
+  std::ranges::reverse(saved);
+  return saved;
+}
+
+Case CompiledAtOnce(Case test_case) {
+  const Step compile = Hint::kCompile;
+  Steps& steps = test_case.steps;
+  if (steps.empty() || steps.front() != compile) steps.insert(steps.begin(), compile);
+  return test_case;
+}
+
+}  // namespace redstep
