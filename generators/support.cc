@@ -1,5 +1,9 @@
 #include "generators/support.h"
 
+#include <optional>
+
+#include "model/rules/support.h"
+
 namespace redstep {
 namespace {
 
@@ -7,48 +11,16 @@ bool IsUpperDoor(BlockState state) {
   return state.Is(Family::kDoor) && state.Is(Property::kHalf, Word::kUpper);
 }
 
-absl::InlinedVector<Dir, 2> RailSupportSides(BlockState rail) {
-  switch (rail.GetWord(Property::kShape)) {
-    case Word::kAscendingEast:
-      return {Dir::kDown, Dir::kEast};
-    case Word::kAscendingWest:
-      return {Dir::kDown, Dir::kWest};
-    case Word::kAscendingNorth:
-      return {Dir::kDown, Dir::kNorth};
-    case Word::kAscendingSouth:
-      return {Dir::kDown, Dir::kSouth};
-    default:
-      return {Dir::kDown};
-  }
-}
-
 }  // namespace
 
 absl::InlinedVector<Dir, 2> SupportSides(BlockState state) {
-  switch (state.family()) {
-    case Family::kWire:
-    case Family::kRepeater:
-    case Family::kComparator:
-    case Family::kTorch:
-    case Family::kPlate:
-    case Family::kLightPlate:
-    case Family::kHeavyPlate:
-    case Family::kDoor:
-      return {Dir::kDown};
-    case Family::kWallTorch:
-    case Family::kPistonHead:
-      return {Opposite(state.facing())};
-    case Family::kLever:
-    case Family::kButton:
-      if (state.Is(Property::kFace, Word::kWall)) return {Opposite(state.facing())};
-      return {state.Is(Property::kFace, Word::kFloor) ? Dir::kDown : Dir::kUp};
-    case Family::kRail:
-    case Family::kPoweredRail:
-    case Family::kDetectorRail:
-      return RailSupportSides(state);
-    default:
-      return {};
+  if (IsUpperDoor(state)) return {Dir::kDown};
+  if (state.Is(Family::kPistonHead)) return {Opposite(state.facing())};
+  absl::InlinedVector<Dir, 2> sides;
+  for (const std::optional<Dir> side : {rules::SupportSide(state), rules::AscentOf(state)}) {
+    if (side) sides.push_back(*side);
   }
+  return sides;
 }
 
 bool Supports(BlockState neighbour, BlockState state, Dir side) {
