@@ -32,6 +32,7 @@ redstep_tests(campaign redstep_harness)
 redstep_tests(protocol redstep_harness)
 redstep_tests(report redstep_harness)
 redstep_tests(cli nlohmann_json::nlohmann_json)
+add_subdirectory(bench)
 
 # Tests that hold us to independent programs and libraries. `./dev test` installs those.
 file(GLOB_RECURSE python_tests CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} test_*.py)
