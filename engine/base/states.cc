@@ -134,6 +134,7 @@ void DescribeMechanism(StateInfo& info) {
       break;
     case Family::kPistonHead:
       info.shape_sides = SideBit(Opposite(info.facing));
+      info.sticky = info.state().Is(Property::kType, Word::kSticky);
       info.has_removal = true;
       break;
     case Family::kDoor:
@@ -175,7 +176,7 @@ StateInfo Describe(BlockState state) {
                     .slots = facts.slots};
   if (state.Is(Trait::kConductor)) info.word |= kConducts;
   if (state.Is(Trait::kSignalSource)) info.attracts = kAllSides;
-  info.has_entity = state.Is(Trait::kBlockEntity);
+  info.has_entity = state.Is(Trait::kBlockEntity) || info.family == Family::kMovingPiston;
   info.has_removal = info.slots > 0;
   info.meets_items = info.slots > 0 || state.Is(Trait::kUnmodelledMoves);
   if (info.family != Family::kInert) {

@@ -43,6 +43,7 @@ constexpr bool Has(Sides sides, Dir dir) { return (sides >> Index(dir) & 1) != 0
 inline constexpr Sides kAllSides = 0x3f;
 inline constexpr Sides kVerticalSides = 0x03;
 inline constexpr Sides kHorizontalSides = 0x3c;
+constexpr Sides AllBut(Dir dir) { return kAllSides & ~SideBit(dir); }
 constexpr Sides AxisSides(Dir dir) { return SideBit(dir) | SideBit(Opposite(dir)); }
 
 // The orders of DIR-2. Index order is kAllDirs.
@@ -90,6 +91,7 @@ struct alignas(32) StateInfo {
   bool on : 1 = false;
   bool subtracts : 1 = false;
   bool locked : 1 = false;
+  bool sticky : 1 = false;      // Of a piston head.
   bool has_entity : 1 = false;  // PUSH-2.
   bool has_placement : 1 = false;
   bool has_removal : 1 = false;

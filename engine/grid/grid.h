@@ -84,8 +84,9 @@ class Grid {
 
   // Reading.
   Cells& cells() { return cells_; }
+  // Whatever depends on a level or on a block's switch is read through this.
   CellWord WordAt(CellId cell) const { return cells_[cell]; }
-  BlockState StateAt(CellId cell) const { return StateOf(cells_[cell]); }
+  BlockState StateAt(CellId cell) const { return StateOf(WordAt(cell)); }
   const StateInfo& Info(BlockState state) const { return infos_[state.id()]; }
   const StateInfo& InfoAt(CellId cell) const { return Info(StateAt(cell)); }
   bool Conducts(CellId cell) const { return (cells_[cell] & kConducts) != 0; }
@@ -128,11 +129,12 @@ class Grid {
   void StoreOutput(CellId comparator, int output) {
     StoreAlike(comparator, WithLevel(cells_[comparator], output));
   }
-  // Lists the cell for the next TakeChanges, for its state and its data.
+  // Lists the cell for the next TakeChanges, for its state and its data. A
+  // change of block is logged before it is made.
   void Log(CellId cell) {
     if (logging_ && (cells_[cell] & kLogged) == 0) {
       cells_.Mark(cell, kLogged);
-      changed_.push_back(cell);
+      changed_.push_back({cell, Info(StateOf(cells_[cell])).has_entity});
     }
   }
   // After a change in what wires nearby see of the cell.
@@ -144,10 +146,11 @@ class Grid {
   // counted (UPD-6) but never queued. That is exact because within a chain a
   // block can vanish, but none that ignores a request can come to heed it.
   void Update(CellId cell, Block source, Orientation orientation);
-  void UpdateAs(CellId cell, BlockState state, Block source, Orientation orientation);
+  void UpdateAs(CellId cell, BlockState state, Block source, Orientation orientation,
+                bool moved = false);
   void Around(CellId cell, Block source, Orientation orientation, Sides sides = kAllSides);
   void Around(CellId cell, Block source);  // Draws its own orientation (ORI-6).
-  void AnalogNotice(CellId cell, Block source);
+  void AnalogNotice(CellId cell);
   void ShapeRound(CellId cell, BlockState state, int flags, int depth);
   void DiagonalRound(CellId cell, const StateInfo& wire, int flags, int depth);
   BlockState Settle(CellId cell, BlockState state);  // SHAPE-5.
@@ -211,11 +214,16 @@ class Grid {
     uint8_t flags = 0;
     int32_t depth = 0;
   };
+  struct ChangedCell {
+    CellId cell;
+    bool had_entity;
+  };
   static constexpr int64_t kIdleBudget = int64_t{1} << 62;
 
   bool Accept() { return --budget_ >= 0; }
   void Reshape(CellId cell, Dir from, BlockState neighbour, int flags, int depth);
   void Submit(const Request& request);
+  bool Hears(CellId cell, Block source) const;
   void RunChain();
   void Run(const Request& request);
   void SwapBlock(CellId cell, const StateInfo& old_info, const StateInfo& new_info);
@@ -227,7 +235,8 @@ class Grid {
   void Reset(const Case& test_case);
   void LoadAsIs(const Snapshot& world);
   void LoadTickOrder(const Snapshot& world, const std::vector<CellId>& tickers);
-  void LoadActivity(const Snapshot& world);
+  void LoadActivity(const Activity& activity);
+  void UpdateBox(Box box);
   void SetFrame(Pos pos, const FrameEdit& edit);
   void SetOccupants(Pos pos, int living, int items);
   BlockData DataAt(CellId cell);
@@ -265,7 +274,7 @@ class Grid {
   std::unordered_map<CellId, Occupants> occupants_;
 
   bool logging_ = false;
-  std::vector<CellId> changed_;
+  std::vector<ChangedCell> changed_;
   std::vector<ScheduledTick> listed_ticks_;
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <optional>
 
 #include "engine/grid/grid.h"
@@ -8,6 +10,12 @@
 
 namespace redstep::engine::REDSTEP_BUILD {
 
+struct NeighbourUpdate {
+  Block source;
+  Orientation orientation;
+  bool moved;  // Only RAIL-2's can be.
+};
+
 // A shape update: the cell towards `from` holds `neighbour`.
 struct ShapeUpdate {
   Dir from;
@@ -15,8 +23,7 @@ struct ShapeUpdate {
 };
 
 // dispatch.cc: the callbacks, by family.
-void OnNeighbourUpdate(Grid& grid, CellId cell, const StateInfo& self, Block source,
-                       Orientation orientation);
+void OnNeighbourUpdate(Grid& grid, CellId cell, const StateInfo& self, NeighbourUpdate update);
 BlockState OnShapeUpdate(Grid& grid, CellId cell, const StateInfo& self, ShapeUpdate update);
 void OnPlaced(Grid& grid, CellId cell, const StateInfo& self, bool new_block, bool moved);
 void OnRemoved(Grid& grid, CellId cell, const StateInfo& self, bool moved);
@@ -30,11 +37,28 @@ bool IsSupported(Grid& grid, CellId cell, const StateInfo& self);
 inline bool CarriesWire(Grid& grid, CellId cell, const StateInfo& info) {
   return grid.OutlineAt(cell, info).Has(Dir::kUp, Face::kFull) || info.family == Family::kHopper;
 }
-WireShape FullShape(WireShape raw, bool was_dot);              // WIRE-4.
-int PowerFromOutside(const Grid& grid, const WireNode& node);  // WIRE-8.
-int PowerFromWire(const Grid& grid, const WireNode& node);     // WIRE-9.
-void UpdateWire(Grid& grid, CellId cell, const StateInfo& self, Block source,
-                Orientation orientation);
+WireShape FullShape(WireShape raw, bool was_dot);  // WIRE-4.
+// WIRE-8.
+inline int PowerFromOutside(const Grid& grid, const WireNode& node) {
+  int power = 0;
+  for (const CellId feeder : node.feeders) {
+    const CellWord word = grid.WordAt(feeder);
+    if ((word & (kEmitting | kIsWire)) != 0) power = std::max(power, LevelOf(word));
+  }
+  return power;
+}
+// WIRE-9.
+inline int PowerFromWire(const Grid& grid, const WireNode& node) {
+  int highest = 1;
+  for (uint32_t places = node.takes_from; places != 0; places &= places - 1) {
+    const int place = std::countr_zero(places);
+    const int loss = Seeded(Fault::kLinkWeight) && place / 4 == 1 ? 1 : 0;
+    highest = std::max(highest, LevelOf(grid.WordAt(node.near[place])) - loss);
+  }
+  return highest - 1;
+}
+void UpdateWire(Grid& grid, CellId cell, const StateInfo& self, NeighbourUpdate update);
+BlockState WireInFullShape(Grid& grid, CellId cell, int power, bool was_dot);
 BlockState ReshapeWire(Grid& grid, CellId cell, const StateInfo& self, ShapeUpdate update);
 void OnWirePlaced(Grid& grid, CellId cell, const StateInfo& self);
 void OnWireRemoved(Grid& grid, CellId cell, const StateInfo& self);
@@ -70,7 +94,7 @@ void TouchPlate(Grid& grid, CellId cell);
 void TickObserver(Grid& grid, CellId cell, const StateInfo& self);
 
 // mechanisms.cc: doors, note blocks, bulbs, fences, walls and leaves.
-bool IsDoorPowered(Grid& grid, CellId cell, const StateInfo& self);
+BlockState WithDoorPower(Grid& grid, CellId cell, const StateInfo& self);
 void UpdateDoor(Grid& grid, CellId cell, const StateInfo& self, Block source);
 BlockState ReshapeDoor(Grid& grid, CellId cell, const StateInfo& self, ShapeUpdate update);
 BlockState ReshapeGate(Grid& grid, CellId cell, const StateInfo& self, ShapeUpdate update);
@@ -84,7 +108,8 @@ BlockState WithLogDistance(Grid& grid, CellId cell, BlockState leaves);
 void ReshapeLeaves(Grid& grid, CellId cell, const StateInfo& self, ShapeUpdate update);
 
 // rails.cc.
-void UpdateRail(Grid& grid, CellId cell, const StateInfo& self, Block source);
+bool IsSlopeSupported(Grid& grid, CellId cell, const StateInfo& self);  // True if flat.
+void UpdateRail(Grid& grid, CellId cell, const StateInfo& self, NeighbourUpdate update);
 void OnRailPlaced(Grid& grid, CellId cell, const StateInfo& self, bool moved);
 void OnRailRemoved(Grid& grid, CellId cell, const StateInfo& self);
 

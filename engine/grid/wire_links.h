@@ -15,7 +15,7 @@ class Grid;
 // What one wire's rules need of the cells within two steps. Each part is worked
 // out when first asked for.
 struct WireNode {
-  enum Part : uint8_t { kLinks = 1, kRawSides = 2, kAudience = 4 };
+  enum Part : uint8_t { kLinks = 1, kRawSides = 2, kAudience = 4, kMarks = 8 };
   // A wire's place in `near`: level with this one, then below, then above.
   static constexpr int Place(int tier, Dir side) { return 4 * tier + Index(side) - 2; }
 

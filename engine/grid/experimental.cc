@@ -1,0 +1,183 @@
+// The experimental controller: EXP.
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/grid/rules.h"
+
+namespace redstep::engine::REDSTEP_BUILD {
+namespace {
+
+// EXP-3 to EXP-7. A wire's table power is kept in the level of its cell's word
+// and put back at the end: nothing else runs while the network is worked out.
+class NetworkSearch {
+ public:
+  explicit NetworkSearch(Grid& grid) : grid_(grid), cells_(grid.cells()), run_(grid.wire_run()) {}
+
+  // Appends the table to WireRun::tables.
+  void Run(CellId start, Orientation orientation) {
+    const size_t first = run_.tables.size();
+    run_.off_queue.clear();
+    run_.on_queue.clear();
+    if (grid_.IsWire(start)) {
+      Enqueue(start, orientation, /*on=*/false, /*off=*/true);
+    } else {
+      WireNode gone = {.orientation = orientation};
+      grid_.wires().FindLinks(start, gone);
+      Spread(gone, 0, /*falling=*/true);
+    }
+    DrainOffQueue();
+    DrainOnQueue();
+    for (size_t i = first; i < run_.tables.size(); ++i) {
+      Grid::WireEntry& entry = run_.tables[i];
+      WireNode& node = NodeAt(entry.cell);
+      const int stored = entry.power;
+      node.in_table = false;
+      entry.orientation = node.orientation;
+      entry.power = static_cast<uint8_t>(LevelOf(cells_[entry.cell]));
+      SetLevel(entry.cell, stored);
+    }
+  }
+
+ private:
+  WireNode& NodeAt(CellId cell) { return grid_.wires().Get(cell, WireNode::kLinks); }
+  void SetLevel(CellId cell, int level) { cells_.Replace(cell, WithLevel(cells_[cell], level)); }
+
+  void DrainOffQueue() {
+    for (size_t next = 0; next < run_.off_queue.size(); ++next) {
+      const CellId cell = run_.off_queue[next];
+      WireNode& node = NodeAt(cell);
+      node.in_off_queue = false;
+      const int outside = PowerFromOutside(grid_, node);
+      const int target = std::max(outside, PowerFromWire(grid_, node));
+      const bool falling = target < LevelOf(cells_[cell]);
+      if (falling && outside > 0 && !node.in_on_queue) {
+        node.in_on_queue = true;
+        run_.on_queue.push_back(cell);
+      }
+      SetLevel(cell, falling ? 0 : target);
+      Spread(node, falling ? 0 : target, falling);
+    }
+  }
+
+  void DrainOnQueue() {
+    for (size_t next = 0; next < run_.on_queue.size(); ++next) {
+      if (Seeded(Fault::kOnQueueReversed)) std::swap(run_.on_queue[next], run_.on_queue.back());
+      const CellId cell = run_.on_queue[next];
+      WireNode& node = NodeAt(cell);
+      node.in_on_queue = false;
+      const int target = std::max(PowerFromOutside(grid_, node), PowerFromWire(grid_, node));
+      if (target < LevelOf(cells_[cell])) {
+        grid_.Halt(cell, grid_.table().wire_block, "a wire lost power while it was turning on",
+                   Stop::Kind::kGameCrash);
+        continue;
+      }
+      SetLevel(cell, target);
+      Spread(node, target, /*falling=*/false);
+    }
+  }
+
+  void Spread(const WireNode& node, int power, bool falling) {
+    // An offer can move the nodes in memory.
+    const std::array<CellId, 12> near = node.near;
+    const Orientation orientation = node.orientation;
+    const std::array<Dir, 6>& sequence = SequenceOf(orientation);
+    for (uint32_t offers = node.offers_to, tier = 0; offers != 0; offers >>= 4, ++tier) {
+      for (int i = 0; i < 4; ++i) {
+        const Dir side = sequence[i];
+        if ((offers >> WireNode::Place(0, side) & 1) == 0) continue;
+        const CellId other = near[WireNode::Place(static_cast<int>(tier), side)];
+        const int level = LevelOf(cells_[other]);
+        const bool on = level < power - 1;
+        const bool off = falling && level > power;
+        if (on || off) Enqueue(other, WithFront(orientation, side), on, off);
+      }
+    }
+  }
+
+  void Enqueue(CellId cell, Orientation orientation, bool on, bool off) {
+    WireNode& node = NodeAt(cell);
+    if (on && !std::exchange(node.in_on_queue, true)) run_.on_queue.push_back(cell);
+    if (off && !std::exchange(node.in_off_queue, true)) run_.off_queue.push_back(cell);
+    if (Seeded(Fault::kOrientationOverwritten)) node.orientation = orientation;
+    if (node.in_table) return;
+    node.in_table = true;
+    node.orientation = orientation;
+    run_.tables.push_back({cell, orientation, static_cast<uint8_t>(LevelOf(cells_[cell]))});
+  }
+
+  Grid& grid_;
+  Cells& cells_;
+  Grid::WireRun& run_;
+};
+
+// EXP-8. Returns whether the entry stays. Quiet wires: where no block hears the
+// shape updates, the write is one store and a count for UPD-6.
+bool WriteBack(Grid& grid, Grid::WireEntry entry, bool placed) {
+  const StateInfo& wire = grid.InfoAt(entry.cell);
+  if (wire.family != Family::kWire || LevelOf(wire.word) == entry.power) return false;
+  const BlockState state = grid.table().Wire(wire.wire, entry.power);
+  const WireNode& node = grid.wires().Get(entry.cell, WireNode::kAudience);
+  if (placed || node.shapes_heard) {
+    grid.Set(entry.cell, state, placed ? kQuiet : kSkipWire);
+  } else {
+    grid.CountRequests(node.shape_requests);
+    grid.StoreAlike(entry.cell, grid.Info(state).word);
+  }
+  return true;
+}
+
+Orientation Towards(Orientation orientation, Dir dir) {
+  return IsHorizontal(dir) ? WithFront(orientation, dir) : orientation;
+}
+
+// EXP-9.
+void SendUpdates(Grid& grid, Grid::WireEntry entry) {
+  const Block wire = grid.table().wire_block;
+  if (!grid.IsWire(entry.cell)) {
+    return grid.Halt(entry.cell, wire, "a wire was gone before its updates were sent",
+                     Stop::Kind::kGameCrash);
+  }
+  const WireNode& node = grid.wires().Get(entry.cell, WireNode::kAudience);
+  if (!node.updates_heard) return grid.CountRequests(node.update_requests);
+
+  const Sides sides = grid.InfoAt(entry.cell).wire.connected | SideBit(Dir::kDown);
+  for (const Dir dir : SequenceOf(entry.orientation)) {
+    if (!Has(sides, dir)) continue;
+    const CellId target = grid.Step(entry.cell, dir);
+    const CellWord word = grid.WordAt(target);
+    const Orientation turned = Towards(entry.orientation, dir);
+    if ((word & kIsWire) != 0) {
+      grid.CountRequests(1);
+      continue;
+    }
+    grid.UpdateAs(target, StateOf(word), wire, turned);
+    if ((word & kConducts) == 0) continue;
+    for (const Dir beyond : SequenceOf(turned)) {
+      if (beyond != Opposite(dir)) {
+        grid.Update(grid.Step(target, beyond), wire, Towards(turned, beyond));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void RunExperimentalController(Grid& grid, CellId cell, Orientation orientation, bool placement) {
+  if (orientation == Orientation::kNone) orientation = grid.Orient();
+  std::vector<Grid::WireEntry>& tables = grid.wire_run().tables;
+  const size_t first = tables.size();
+  NetworkSearch(grid).Run(cell, WithUp(orientation, Dir::kUp));
+
+  // Runs that start meanwhile use the space above, and may move it.
+  const size_t end = tables.size();
+  size_t kept = first;
+  for (size_t i = first; i < end; ++i) {
+    const Grid::WireEntry entry = tables[i];
+    if (WriteBack(grid, entry, placement && i == first)) tables[kept++] = entry;
+  }
+  for (size_t i = first; i < kept; ++i) SendUpdates(grid, tables[i]);
+  tables.resize(first);
+}
+
+}  // namespace redstep::engine::REDSTEP_BUILD

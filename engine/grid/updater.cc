@@ -1,0 +1,213 @@
+// Writes and the neighbour updater: SET, UPD and SHAPE.
+
+#include <algorithm>
+
+#include "engine/grid/rules.h"
+
+namespace redstep::engine::REDSTEP_BUILD {
+namespace {
+
+constexpr int kRequestsPerChain = 1'000'000;  // UPD-6.
+
+}  // namespace
+
+void Grid::Store(CellId cell, const StateInfo& info) {
+  const CellWord old_word = cells_[cell];
+  const StateInfo& old_info = Info(StateOf(old_word));
+  Log(cell);
+  CellWord word = info.word | (cells_[cell] & kMarkBits);
+  if (info.block == old_info.block) {
+    if (info.family == Family::kComparator) word |= old_word & kLevelBits;
+    cells_.Replace(cell, word);
+  } else {
+    cells_.Put(cell, word);
+    SwapBlock(cell, old_info, info);
+  }
+  if (info.wiring != old_info.wiring) Rewire(cell);
+  if (info.meets_items) WakeHoppers(*this, cell);
+}
+
+// The new block entity is made here, ahead of SET-2 step 6: until then it would
+// read as empty, and nothing else can join the list in between.
+inline void Grid::SwapBlock(CellId cell, const StateInfo& old_info, const StateInfo& new_info) {
+  scheduler_.OnBlockChanged(cell, old_info.block);
+  if (old_info.has_entity) entities_.Discard(cell);
+  if (old_info.family == Family::kWire) wires_.Release(cell);
+  // A moving piston's faces are not in its state.
+  if (old_info.family == Family::kMovingPiston) Rewire(cell);
+  if (old_info.meets_items) WakeHoppers(*this, cell);
+  if (new_info.slots == 0) return;
+  BlockEntity& entity = entities_.Create(cell, new_info.slots);
+  if (new_info.family == Family::kHopper || new_info.family == Family::kCrafter) {
+    entities_.Enlist(entity);
+  }
+}
+
+bool Grid::Set(CellId cell, BlockState state, int flags, int depth) {
+  const StateInfo& old_info = InfoAt(cell);
+  const StateInfo& new_info = Info(state);
+  if (&old_info == &new_info) return false;
+  Store(cell, new_info);
+
+  const bool new_block = old_info.block != new_info.block;
+  const bool moved = (flags & kMoved) != 0;
+  if (old_info.has_removal && (new_block || new_info.IsRail()) &&
+      (flags & (kNotify | kMoved)) != 0) {
+    OnRemoved(*this, cell, old_info, moved);
+    if (InfoAt(cell).block != new_info.block) return false;
+  }
+  if (new_info.has_placement) OnPlaced(*this, cell, new_info, new_block, moved);
+  if (StateAt(cell) != state) return true;
+
+  if ((flags & kNotify) != 0) {
+    Around(cell, old_info.block);
+    if (new_info.analog != Analog::kNone) AnalogNotice(cell);
+  }
+  if ((flags & kNoShapes) == 0 && depth > 0) {
+    flags &= ~kNotify;
+    if (old_info.wire.connected != 0) DiagonalRound(cell, old_info, flags, depth - 1);
+    ShapeRound(cell, state, flags, depth - 1);
+    if (new_info.wire.connected != 0) DiagonalRound(cell, new_info, flags, depth - 1);
+  }
+  return true;
+}
+
+inline void Grid::Run(const Request& request) {
+  if (request.kind != Request::Kind::kReshape) {
+    const StateInfo& self =
+        request.kind == Request::Kind::kUpdate ? InfoAt(request.cell) : Info(request.state);
+    return OnNeighbourUpdate(*this, request.cell, self,
+                             {request.source, request.orientation, request.flags != 0});
+  }
+  const StateInfo& self = InfoAt(request.cell);
+  const BlockState result =
+      OnShapeUpdate(*this, request.cell, self, {request.from, Info(request.state)});
+  if (result == self.state()) return;
+  const bool silent = Seeded(Fault::kSupportBreakSilent) && self.weak != 0;
+  Set(request.cell, result, result == kAir && !silent ? int{kNotify} : request.flags,
+      request.depth);
+}
+
+// Works off the requests that have been noted, the first of which began the chain (UPD-4).
+void Grid::RunChain() {
+  in_chain_ = true;
+  budget_ = kRequestsPerChain - 1;
+  for (size_t layer = 0; !requests_.empty();) {
+    std::reverse(requests_.begin() + static_cast<ptrdiff_t>(layer), requests_.end());
+    const Request request = requests_.back();
+    requests_.pop_back();
+    layer = requests_.size();
+    Run(request);
+  }
+  in_chain_ = false;
+  budget_ = stop_ ? 0 : kIdleBudget;
+}
+
+inline void Grid::Submit(const Request& request) {
+  requests_.push_back(request);
+  if (!in_chain_) RunChain();
+}
+
+inline bool Grid::Hears(CellId cell, Block source) const {
+  const CellWord word = cells_[cell];
+  if ((word & kHearsUpdates) == 0) return false;
+  return !experimental_ || (word & kIsWire) == 0 || source != table_.wire_block;  // WIRE-11.
+}
+
+void Grid::Update(CellId cell, Block source, Orientation orientation) {
+  if (Accept() && Hears(cell, source)) {
+    Submit({.cell = cell, .source = source, .orientation = orientation});
+  }
+}
+
+void Grid::UpdateAs(CellId cell, BlockState state, Block source, Orientation orientation,
+                    bool moved) {
+  const CellWord word = Info(state).word;
+  if (!Accept() || (word & kHearsUpdates) == 0) return;
+  Submit({.cell = cell,
+          .source = source,
+          .state = state,
+          .kind = Request::Kind::kUpdateAs,
+          .orientation = orientation,
+          .flags = moved});
+}
+
+// Its targets go on the stack one by one, which runs them as UPD-4 would.
+void Grid::Around(CellId cell, Block source, Orientation orientation, Sides sides) {
+  if (!Accept()) return;
+#pragma GCC unroll 6
+  for (const Dir dir : kUpdateOrder) {
+    const CellId target = Step(cell, dir);
+    if (!Hears(target, source) || !Has(sides, dir)) continue;
+    const Orientation handed =
+        Seeded(Fault::kOrientationNotTurned) ? orientation : WithFront(orientation, dir);
+    requests_.push_back({.cell = target, .source = source, .orientation = handed});
+  }
+  if (!in_chain_ && !requests_.empty()) RunChain();
+}
+
+void Grid::Around(CellId cell, Block source) {
+  if (Seeded(Fault::kUnheardDrawSkipped) &&
+      std::ranges::none_of(cells_.Neighbours(cell), [&](CellId c) { return Hears(c, source); })) {
+    return CountRequests(1);
+  }
+  Around(cell, source, Orient());
+}
+
+void Grid::AnalogNotice(CellId cell) {
+  for (const Dir dir : kCompassOrder) {
+    CellId target = Step(cell, dir);
+    if (Conducts(target)) target = Step(target, dir);
+    if (Info(StateOf(cells_[target])).family == Family::kComparator) {
+      UpdateAs(target, StateAt(target), Block{}, Orientation::kNone);
+    }
+  }
+}
+
+inline void Grid::Reshape(CellId cell, Dir from, BlockState neighbour, int flags, int depth) {
+  const CellWord word = cells_[cell];
+  if (!Accept() || (word & kHearsShapes) == 0) return;
+  if (!Has(Info(StateOf(word)).shape_sides, from)) return;
+  if ((word & kIsWire) != 0) {
+    if ((flags & kSkipWire) != 0 || (Seeded(Fault::kDeafAfterShape) && from == Dir::kUp)) return;
+  }
+  Submit({.cell = cell,
+          .state = neighbour,
+          .kind = Request::Kind::kReshape,
+          .from = from,
+          .flags = static_cast<uint8_t>(flags),
+          .depth = depth});
+}
+
+void Grid::ShapeRound(CellId cell, BlockState state, int flags, int depth) {
+#pragma GCC unroll 6
+  for (const Dir dir : kShapeOrder) Reshape(Step(cell, dir), Opposite(dir), state, flags, depth);
+}
+
+void Grid::DiagonalRound(CellId cell, const StateInfo& wire, int flags, int depth) {
+#pragma GCC unroll 4
+  for (const Dir side : kCompassOrder) {
+    if (!Has(wire.wire.connected, side)) continue;
+    const CellId beside = Step(cell, side);
+    if (IsWire(beside)) continue;
+    for (const Dir vertical : {Dir::kDown, Dir::kUp}) {
+      const CellId target = Step(beside, vertical);
+      if (IsWire(target)) {
+        Reshape(target, Opposite(side), StateAt(Step(cell, vertical)), flags, depth);
+      }
+    }
+  }
+}
+
+BlockState Grid::Settle(CellId cell, BlockState state) {
+  if (Info(state).shape_sides == 0) return state;
+  for (const Dir dir : kShapeOrder) {
+    const StateInfo& self = Info(state);
+    if (Has(self.shape_sides, dir)) {
+      state = OnShapeUpdate(*this, cell, self, {dir, InfoAt(Step(cell, dir))});
+    }
+  }
+  return state;
+}
+
+}  // namespace redstep::engine::REDSTEP_BUILD
