@@ -47,7 +47,7 @@ REDSTEP_FAULT(kFirstSourceWins, "first-source-wins",
 REDSTEP_FAULT(kWireFeedsItself, "wire-feeds-itself",
               "Wire takes power back from a block that only wire powers")
 REDSTEP_FAULT(kLoneDotSkipped, "lone-dot-skipped",
-              "Wire with no connections takes no power from wire")
+              "Wire with no connections keeps its power")
 REDSTEP_FAULT(kNotificationDropped, "notification-dropped",
               "Wire turning off misses the block two steps to its east")
 REDSTEP_FAULT(kOrderIgnoresPosition, "order-ignores-position",

@@ -17,7 +17,7 @@ WireShape RawSides(Grid& grid, CellId cell) {
 int TargetPower(const Grid& grid, const StateInfo& self, const WireNode& node) {
   const int outside = PowerFromOutside(grid, node);
   if (Seeded(Fault::kFirstSourceWins) && outside > 0) return outside;
-  if (Seeded(Fault::kLoneDotSkipped) && self.wire.connected == 0) return outside;
+  if (Seeded(Fault::kLoneDotSkipped) && self.wire.connected == 0) return LevelOf(self.word);
   return std::max(outside, PowerFromWire(grid, node));
 }
 
