@@ -33,15 +33,20 @@ fs::path Identity(const fs::path& path) {
   return error ? path : canonical;
 }
 
+// A case that cannot be read has none, and is reported when its turn comes.
+std::optional<fs::path> SchematicOf(const fs::path& case_path) {
+  std::error_code error;
+  if (IsSchematic(case_path) || !fs::is_regular_file(case_path, error)) return std::nullopt;
+  const std::optional<std::string> name = SchematicNamedBy(ReadFile(case_path).value_or(""));
+  return name ? std::optional(Identity(SchematicPath(case_path, *name))) : std::nullopt;
+}
+
 void DropSchematicsOfCases(std::vector<fs::path>& files) {
   const auto is_schematic = [](const fs::path& file) { return IsSchematic(file); };
   if (std::none_of(files.begin(), files.end(), is_schematic)) return;
   std::set<fs::path> named;
   for (const fs::path& file : files) {
-    if (is_schematic(file)) continue;
-    // A case that cannot be read is reported when its turn comes.
-    const std::optional<std::string> name = SchematicNamedBy(ReadFile(file).value_or(""));
-    if (name) named.insert(Identity(SchematicPath(file, *name)));
+    if (const std::optional<fs::path> schematic = SchematicOf(file)) named.insert(*schematic);
   }
   std::erase_if(files, [&](const fs::path& file) {
     return is_schematic(file) && named.contains(Identity(file));
@@ -99,6 +104,12 @@ absl::StatusOr<Case> ParseCase(std::string_view json_text, const fs::path& path,
   absl::StatusOr<Case> test_case = CaseFromText(json_text, load);
   if (!test_case.ok()) return Within(path.string(), test_case.status());
   return test_case;
+}
+
+bool IsPartOfCase(const fs::path& file, const fs::path& path) {
+  std::error_code error;
+  if (!fs::is_regular_file(file, error)) return false;
+  return Identity(file) == Identity(path) || Identity(file) == SchematicOf(path);
 }
 
 absl::StatusOr<std::vector<fs::path>> FindCaseFiles(const std::vector<std::string>& paths) {

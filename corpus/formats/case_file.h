@@ -30,6 +30,9 @@ absl::StatusOr<Case> ParseCase(std::string_view json_text, const std::filesystem
 // equal case back. `schematic`, if given, becomes the key of that name.
 std::string CaseText(const Case& test_case, std::string_view schematic = {});
 
+// Whether `file` is the case at `path`, or the schematic that it refers to.
+bool IsPartOfCase(const std::filesystem::path& file, const std::filesystem::path& path);
+
 // The files named, and the cases and schematics anywhere under the folders
 // named, sorted and each once. In a folder, hidden files do not count, nor does
 // a schematic that one of the cases refers to. A missing path is an error.

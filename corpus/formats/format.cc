@@ -5,6 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "corpus/formats/case_file.h"
 #include "corpus/formats/exporter.h"
+#include "corpus/formats/input_limits.h"
 #include "corpus/formats/snbt.h"
 
 namespace redstep {
@@ -16,14 +17,20 @@ std::string Extension(const std::filesystem::path& path) {
 
 absl::StatusOr<std::string> ContentOf(const Case& test_case, Format format, Notes& notes) {
   if (format == Format::kCase) return CaseText(test_case);
-  if (!IsSchematic(format)) return BadInput("not yet");
+  if (format == Format::kFunction) return FunctionText(test_case, notes);
+  if (format == Format::kFlint) return FlintText(test_case, notes);
   const absl::StatusOr<Box> box = BoxToSave(test_case.world, notes);
   if (!box.ok()) return box.status();
   const bool as_text = format == Format::kStructureText;
   const Nbt root = format == Format::kSponge      ? SpongeTag(test_case, *box, notes)
                    : format == Format::kLitematic ? LitematicTag(test_case, *box, notes)
                                                   : StructureTag(test_case, *box, as_text, notes);
-  return as_text ? SnbtText(root, /*tall_levels=*/2) + '\n' : root.ToFile();
+  std::string content = as_text ? SnbtText(root, /*tall_levels=*/2) + '\n' : root.ToFile();
+  if ((as_text ? content.size() : root.payload().size()) >= kMaxNbtBytes) {
+    return BadInput("it would be over the limit of %d bytes, uncompressed; use .litematic or .json",
+                    kMaxNbtBytes);
+  }
+  return content;
 }
 
 }  // namespace
@@ -34,12 +41,15 @@ std::string_view Name(Format format) {
   return kNames[static_cast<int>(format)];
 }
 
-std::optional<Format> FormatOf(const std::filesystem::path& path) {
-  const std::string extension = Extension(path);
+std::optional<Format> FormatNamed(std::string_view name) {
   for (int index = 0; index < kFormatCount; ++index) {
-    if (Name(static_cast<Format>(index)) == extension) return static_cast<Format>(index);
+    if (Name(static_cast<Format>(index)) == name) return static_cast<Format>(index);
   }
   return std::nullopt;
+}
+
+std::optional<Format> FormatOf(const std::filesystem::path& path) {
+  return FormatNamed(Extension(path));
 }
 
 bool HasForeignExtension(const std::filesystem::path& path) {

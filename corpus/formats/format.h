@@ -26,6 +26,7 @@ inline constexpr int kFormatCount = static_cast<int>(Format::kFlint) + 1;
 
 // As `convert --to` spells it. Except for Flint, that is its extension.
 std::string_view Name(Format format);
+std::optional<Format> FormatNamed(std::string_view name);
 std::optional<Format> FormatOf(const std::filesystem::path& path);
 
 constexpr bool IsSchematic(Format format) {

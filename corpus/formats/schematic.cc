@@ -69,9 +69,13 @@ absl::StatusOr<Case> ReadSchematic(const std::filesystem::path& path,
                                    std::vector<std::string>* notes) {
   absl::StatusOr<std::string> content = ReadFile(path, kMaxNbtBytes);
   if (!content.ok()) return content.status();
+  std::vector<std::string> lines;
   absl::StatusOr<Case> schematic =
-      ParseSchematic(*std::move(content), FormatOf(path) == Format::kStructureText, notes);
+      ParseSchematic(*std::move(content), FormatOf(path) == Format::kStructureText, &lines);
   if (!schematic.ok()) return Within(path.string(), schematic.status());
+  if (notes != nullptr) {
+    for (const std::string& line : lines) notes->push_back(path.string() + ": " + line);
+  }
   return schematic;
 }
 

@@ -10,6 +10,7 @@ std::unique_ptr<Command> MakeReplayCommand();
 std::unique_ptr<Command> MakeShrinkCommand();
 std::unique_ptr<Command> MakeCorpusCommand();
 std::unique_ptr<Command> MakeBenchCommand();
+std::unique_ptr<Command> MakeConvertCommand();
 std::unique_ptr<Command> MakeFaultsCommand();
 std::unique_ptr<Command> MakeServeCommand();
 
@@ -26,6 +27,8 @@ class Program : public Command {
     arguments.Subcommand("shrink", "Minimise a failing case", MakeShrinkCommand());
     arguments.Subcommand("corpus", "List, merge or minimise folders of cases", MakeCorpusCommand());
     arguments.Subcommand("bench", "Time cases on one engine", MakeBenchCommand());
+    arguments.Subcommand("convert", "Convert between cases, schematics, commands and Flint tests",
+                         MakeConvertCommand());
     arguments.Subcommand("faults", "List the seeded faults", MakeFaultsCommand());
     arguments.Subcommand("serve", "Speak the engine protocol on standard input and output",
                          MakeServeCommand());
