@@ -3,6 +3,7 @@ project(redstep VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Differential conformance harness for Minecraft Java redstone")
 
 option(REDSTEP_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(REDSTEP_LIBFUZZER "Link the programs in tests/fuzz with libFuzzer (Clang)" OFF)
 option(REDSTEP_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -32,4 +33,7 @@ endif()
 if(REDSTEP_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(REDSTEP_TESTS OR REDSTEP_LIBFUZZER)
+  add_subdirectory(tests/fuzz)
 endif()

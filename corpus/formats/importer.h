@@ -52,7 +52,8 @@ class Importer {
   Palette PaletteOf(NbtValue list) const;
 
   // Fills a box by ascending y, then z, then x. `indices.Next()` gives each
-  // cell's palette index, or a negative number if there is none left.
+  // cell's palette index, or a negative number if there is none left, and
+  // `HasMore()` whether data is left over.
   template <typename Indices>
   void AddBox(NbtValue where, Pos corner, Pos size, const Palette& palette, Indices indices);
   void AddCells(std::vector<Cell> cells);  // In any order.
@@ -103,6 +104,8 @@ void Importer::AddBox(NbtValue where, Pos corner, Pos size, const Palette& palet
     }
     ++uses[index];
   }
+  if (counted.HasMore())
+    where.Fail(BadInput("there are more cells than the box of %s has", ToString(size)));
   const std::optional<int64_t> count = CountBlocks(where, palette, uses);
   if (!count) return;
 

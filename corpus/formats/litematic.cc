@@ -38,6 +38,8 @@ class PackedIndices {
     return static_cast<int64_t>(index & mask);
   }
 
+  bool HasMore() const { return rest_.find_first_not_of('\0') != std::string_view::npos; }
+
  private:
   std::string_view rest_;
   int bits_;

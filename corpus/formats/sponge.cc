@@ -26,6 +26,9 @@ class Varints {
     return -1;
   }
 
+  // Some writers pad the array with zeros.
+  bool HasMore() const { return rest_.find_first_not_of('\0') != std::string_view::npos; }
+
   static void Append(uint32_t number, std::string& bytes) {
     for (; number >= 0x80; number >>= 7) bytes += static_cast<char>(number | 0x80);
     bytes += static_cast<char>(number);

@@ -1,0 +1,29 @@
+#!/bin/sh
+# run.sh NAME [LIBFUZZER_OPTION...]: fuzzes one parser, starting from the samples.
+# Needs the release build and the libfuzzer build. Inputs gather in build/libfuzzer/inputs/NAME.
+set -eu
+cd "$(dirname "$0")/../.."
+name=$1
+shift
+inputs=build/libfuzzer/inputs/$name
+samples=tests/formats/samples
+mkdir -p "$inputs"
+
+case $name in
+  block_state)
+    grep -ohE '[a-z_]+\[[a-z0-9_=,]+\]' -r $samples corpus/cases | sort -u | split -l 1 -a 3 - "$inputs/state-"
+    ;;
+  case) cp $samples/*.json corpus/cases/quirks/*.json "$inputs" ;;
+  snbt) cp $samples/*.snbt "$inputs" ;;
+  nbt | schematic)
+    for sample in "$samples"/*; do
+      for format in schem litematic nbt; do
+        seed=$inputs/$(basename "$sample").$format
+        build/redstep convert "$sample" "$seed.gz" --to $format 2>/dev/null
+        gzip -dkf "$seed.gz"
+      done
+    done
+    ;;
+esac
+exec "build/libfuzzer/tests/fuzz/${name}_fuzzer" -timeout=10 -print_final_stats=1 \
+  -artifact_prefix="build/libfuzzer/$name-" "$@" "$inputs"
