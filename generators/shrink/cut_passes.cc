@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <memory>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -11,6 +12,7 @@
 #include "generators/support.h"
 #include "model/rules/model.h"
 #include "model/rules/trace.h"
+#include "model/world/block_text.h"
 
 namespace redstep {
 namespace {
@@ -21,6 +23,8 @@ using Cells = absl::flat_hash_set<Pos>;
 constexpr int64_t kMostTicksToTrace = 2000;
 // How far one component can act on another: through a block, and one more for a piston (PIS-1).
 constexpr int kReach = 3;
+// Shortcuts are tried between all pairs of blocks.
+constexpr size_t kMostBlocksToShortcut = 100;
 
 Case Cut(const Case& test_case, CellFilter keep) {
   Case cut = WithOnlyCellsAndSupports(test_case, keep);
@@ -77,6 +81,32 @@ bool TrySqueeze(Search& search, int32_t Pos::* axis, int32_t slice, int32_t thic
   });
   if (search.TrySettled(candidate)) return true;
   candidate.origin.*axis += thickness;
+  return search.TrySettled(candidate);
+}
+
+bool PassesPowerOn(BlockState state) {
+  return state.Is(Family::kWire) || state.Is(Family::kRepeater) || state.Is(Family::kComparator);
+}
+
+// Moves a block, with its edits, into the place of another. If it has edits, a lever is tried in
+// its stead too.
+bool TryShortcut(Search& search, Pos from, Cell to) {
+  const auto elsewhere = [&](Pos pos) { return pos != to.pos; };
+  Case candidate = WithOnlyCells(search.best(), elsewhere);
+  candidate.steps = WithOnlyStepsAt(candidate.steps, elsewhere);
+  MovePositions(candidate, [&](Pos pos) { return pos == from ? to.pos : pos; });
+  if (search.TrySettled(candidate)) return true;
+
+  bool has_edits = false;
+  for (Step& step : candidate.steps) {
+    auto* edit = std::get_if<Edit>(&step);
+    if (edit == nullptr || edit->pos != to.pos) continue;
+    edit->action = UseEdit{};
+    has_edits = true;
+  }
+  if (!has_edits) return false;
+  const bool is_on = to.state.Is(Property::kPower) || to.state.Is(Property::kPowered);
+  PutBlock(candidate.world, to.pos, State("lever[face=floor]").With(Property::kPowered, is_on));
   return search.TrySettled(candidate);
 }
 
@@ -202,6 +232,22 @@ void Squeeze(Search& search) {
       for (int32_t thickness = 1; thickness <= 4 && index + 1 < slices.size(); ++thickness) {
         if (TrySqueeze(search, axis, slices[index], thickness)) break;
       }
+    }
+  }
+}
+
+void Shortcut(Search& search) {
+  const std::vector<Cell> blocks = search.best().world.blocks;
+  if (blocks.size() > kMostBlocksToShortcut) return;
+  std::set<Pos> movers;
+  for (const auto& [pos, state] : blocks) {
+    if (!state.Is(Family::kInert) && !state.Is(Family::kWire)) movers.insert(pos);
+  }
+  ForEachEdit(search.best().steps, [&](const Edit& edit) { movers.insert(edit.pos); });
+  for (const Pos from : movers) {
+    for (const Cell& to : blocks) {
+      if (to.pos == from || !PassesPowerOn(to.state) || !TryShortcut(search, from, to)) continue;
+      return;  // What it has cut off should go before the next is sought.
     }
   }
 }

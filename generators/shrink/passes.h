@@ -21,6 +21,7 @@ void CutUnconnected(Search& search);
 void DropBlocks(Search& search);
 void DropState(Search& search);
 void Squeeze(Search& search);
+void Shortcut(Search& search);
 // Tries what lies within a growing distance of the failure, in each of these cases.
 bool TryNeighbourhoods(Search& search, const std::vector<Case>& cases);
 

@@ -48,6 +48,7 @@ constexpr auto kCuts = std::to_array<Pass>({{"drop-tail", DropTail},
 
 constexpr auto kPolish = std::to_array<Pass>({{"plain-settings", PlainSettings},
                                               {"squeeze", Squeeze},
+                                              {"shortcut", Shortcut},
                                               {"shorten-waits", ShortenWaits},
                                               {"plain-blocks", PlainBlocks},
                                               {"plain-states", PlainStates},

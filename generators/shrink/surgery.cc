@@ -25,18 +25,30 @@ void MoveEach(std::vector<Entry>& entries, absl::FunctionRef<Pos(Pos)> move) {
   for (Entry& entry : entries) entry.pos = move(entry.pos);
 }
 
+template <typename Entry>
+void MoveSorted(std::vector<Entry>& entries, absl::FunctionRef<Pos(Pos)> move) {
+  MoveEach(entries, move);
+  std::ranges::sort(entries, {}, &Entry::pos);
+}
+
+Box Moved(const Box& box, absl::FunctionRef<Pos(Pos)> move) {
+  return Box{move(box.from), move(box.from)}.Including(move(box.to));
+}
+
 void MoveSteps(Steps& steps, absl::FunctionRef<Pos(Pos)> move) {
   for (Step& step : steps) {
     if (auto* edit = std::get_if<Edit>(&step)) {
-      edit->pos = move(edit->pos);
       auto* update = std::get_if<UpdateEdit>(&edit->action);
-      if (update != nullptr && update->to) update->to = move(*update->to);
+      const Box box =
+          Moved({edit->pos, update != nullptr ? update->to.value_or(edit->pos) : edit->pos}, move);
+      edit->pos = box.from;
+      if (update != nullptr && update->to) update->to = box.to;
     } else if (auto* expect = std::get_if<Expect>(&step)) {
-      MoveEach(expect->blocks, move);
+      MoveSorted(expect->blocks, move);
       if (expect->pending) MoveEach(*expect->pending, move);
     } else if (auto* changes = std::get_if<ExpectChanges>(&step)) {
-      MoveEach(changes->blocks, move);
-      if (changes->contents) MoveEach(*changes->contents, move);
+      MoveSorted(changes->blocks, move);
+      if (changes->contents) MoveSorted(*changes->contents, move);
     } else if (auto* repeat = std::get_if<Repeat>(&step)) {
       MoveSteps(repeat->steps, move);
     }
@@ -137,15 +149,16 @@ Steps WithOnlyStepsAt(const Steps& steps, CellFilter keep) {
 
 void MovePositions(Case& test_case, absl::FunctionRef<Pos(Pos)> move) {
   Snapshot& world = test_case.world;
-  MoveEach(world.blocks, move);
-  MoveEach(world.data, move);
+  MoveSorted(world.blocks, move);
+  MoveSorted(world.data, move);
   MoveEach(world.activity.pending, move);
   MoveEach(world.activity.torch_history, move);
+  std::ranges::sort(world.activity.torch_history);
   MoveEach(world.activity.events, move);
-  MoveEach(world.frames, move);
+  MoveSorted(world.frames, move);
   MoveEach(world.occupants, move);
   for (Pos& pos : world.tick_order) pos = move(pos);
-  if (test_case.watch) test_case.watch = {move(test_case.watch->from), move(test_case.watch->to)};
+  if (test_case.watch) test_case.watch = Moved(*test_case.watch, move);
   MoveSteps(test_case.steps, move);
 }
 

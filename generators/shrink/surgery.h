@@ -24,7 +24,7 @@ Case WithOnlyCellsAndSupports(const Case& test_case, CellFilter keep);
 // The steps without edits to, and expectations of, other cells.
 Steps WithOnlyStepsAt(const Steps& steps, CellFilter keep);
 
-// Gives every position a new one. The mapping must keep their order.
+// Gives every position a new one. No two blocks may get the same.
 void MovePositions(Case& test_case, absl::FunctionRef<Pos(Pos)> move);
 
 // Writes a state other than air. Data, ticks and events that it cannot own are dropped.

@@ -19,6 +19,7 @@ constexpr double kBatchSeconds = 0.02;
 // How long a case may run on once the search is over.
 constexpr double kGraceSeconds = 0.5;
 constexpr size_t kMostReasons = 20;
+constexpr int kFindingsOfAKind = 3;
 
 // A turn that has run.
 struct Outcome {
@@ -126,7 +127,7 @@ class Campaign {
   double Elapsed() const { return WallSeconds() - began_; }
 
   bool HasEnoughFindings() const {
-    return options_.max_findings && std::ssize(totals_.failures) >= *options_.max_findings;
+    return options_.max_findings && totals_.findings >= *options_.max_findings;
   }
 
   bool IsSearchOver() const {
@@ -219,7 +220,8 @@ class Campaign {
     const bool is_accepted = verdict.finding && options_.accepted.Accepts(*verdict.finding);
     Count(outcome, is_accepted, totals_);
     if (listener_.on_case) listener_.on_case(index, outcome.digest, verdict);
-    if (verdict.finding && !is_accepted && ++totals_.failures[Signature(*verdict.finding)] == 1) {
+    if (verdict.finding && !is_accepted && IsWorthSaving(*verdict.finding)) {
+      ++totals_.findings;
       unshrunk_.push_back(
           {{{UnpackCase(outcome.packed_case), Reduction::kStopped}, *verdict.finding},
            index,
@@ -231,6 +233,12 @@ class Campaign {
     lessons_.push_back({turn,
                         options_.explorer.feedback ? std::move(outcome.packed_case) : PackCase({}),
                         std::move(outcome.result.news)});
+  }
+
+  bool IsWorthSaving(const Finding& finding) {
+    if (++totals_.failures[Signature(finding)] > 1) return false;
+    return options_.every_signature ||
+           ++kinds_[{finding.check, finding.difference.part}] <= kFindingsOfAKind;
   }
 
   // If shrinking went wrong, the finding is handed over as it was found.
@@ -280,6 +288,7 @@ class Campaign {
   std::map<int64_t, Outcome> outcomes_;  // By turn, from merged_ on.
   std::deque<Lesson> lessons_;
   std::deque<Discovery> unshrunk_;
+  std::map<std::pair<Check, Part>, int> kinds_;
   CampaignTotals totals_;
   absl::Status error_;
 };

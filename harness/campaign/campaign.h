@@ -34,6 +34,9 @@ struct CampaignOptions {
   std::optional<int64_t> cases;
   std::optional<double> seconds;
   std::optional<int64_t> max_findings;
+  // One fault shows in many kinds of block. Unless this is set, only the first few
+  // signatures for each check and part of the state are handed over.
+  bool every_signature = false;
   int jobs = 1;
   double shrink_seconds = 300;  // For each finding.
   // These are counted, but neither shrunk nor handed over.
@@ -56,6 +59,7 @@ struct CampaignTotals {
   int64_t unmodelled = 0;
   std::map<std::string, int64_t> failures;  // By signature.
   std::map<std::string, int64_t> reasons;   // For the accepted, skipped and unmodelled.
+  int64_t findings = 0;                     // The signatures that were handed over.
   int64_t compared_ticks = 0;
   Statistics subject_statistics;
   // The sum of the cases' digests, so that those of shards add up.

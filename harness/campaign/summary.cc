@@ -39,7 +39,7 @@ std::string RulesText(const std::vector<std::string_view>& rules) {
 
 std::string ProgressText(const CampaignTotals& totals) {
   return absl::StrFormat("%.0f s: %d cases, %.0f compared ticks a second, %d found", totals.seconds,
-                         totals.cases, TicksPerSecond(totals), totals.failures.size());
+                         totals.cases, TicksPerSecond(totals), totals.findings);
 }
 
 std::string SummaryText(const CampaignTotals& totals, uint64_t seed) {
@@ -51,6 +51,12 @@ std::string SummaryText(const CampaignTotals& totals, uint64_t seed) {
       totals.skipped, totals.unmodelled);
   for (const auto& counts : {totals.failures, totals.reasons}) {
     for (const auto& [what, count] : counts) absl::StrAppendFormat(&text, "%8d  %s\n", count, what);
+  }
+  if (totals.findings < std::ssize(totals.failures)) {
+    absl::StrAppendFormat(&text,
+                          "saved %d of these %d signatures, as the rest are much alike; "
+                          "--max-findings N saves up to N\n",
+                          totals.findings, totals.failures.size());
   }
   absl::StrAppendFormat(&text, "compared ticks: %d, or %.0f a second\n", totals.compared_ticks,
                         TicksPerSecond(totals));
@@ -74,7 +80,7 @@ nlohmann::ordered_json SummaryJson(const CampaignTotals& totals, uint64_t seed) 
           {"accepted", totals.accepted},
           {"skipped", totals.skipped},
           {"unmodelled", totals.unmodelled},
-          {"findings", totals.failures.size()},
+          {"findings", totals.findings},
           {"signatures", totals.failures},
           {"reasons", totals.reasons},
           {"digest", DigestText(totals.digest)},

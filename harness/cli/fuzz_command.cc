@@ -59,7 +59,7 @@ class FuzzCommand : public Command {
     arguments.Seconds("--time", seconds_, "Search for this long (default: 10s, unless --cases)");
     arguments.Number("--cases", cases_, 1, kMostCases, "Run this many, over all shards together");
     arguments.Number("--max-findings", max_findings_, 1, kMostCases,
-                     "Stop after this many kinds of failure");
+                     "Save every signature, and stop after this many");
     arguments.Number("--jobs", jobs_, 1, 1024, "Worker processes (default: one for each core)");
     arguments.Text("--shard", shard_, "I/N: run only this share of the cases");
     arguments.Flag("--no-feedback", no_feedback_, "Let each case depend on its index alone");
@@ -136,6 +136,7 @@ class FuzzCommand : public Command {
         .cases = cases_,
         .seconds = cases_ ? seconds_ : seconds_.value_or(kUsualSeconds),
         .max_findings = max_findings_,
+        .every_signature = max_findings_ || !accepted_path_.empty(),
         .jobs = static_cast<int>(jobs_.value_or(CoreCount())),
         .accepted = accepted_};
     options.shrink_seconds = no_shrink_ ? 0 : shrink_seconds_.value_or(options.shrink_seconds);

@@ -64,6 +64,15 @@ TEST_F(CampaignCliTest, AFindingIsSavedSmallWithACommandThatReplaysIt) {
   EXPECT_THAT(Content("out.xml"), HasSubstr("<failure"));
 }
 
+TEST_F(CampaignCliTest, OneFaultGivesAFewFilesUnlessMoreAreAskedFor) {
+  const std::string fuzz = "redstep fuzz --seed 1 --cases 300 --no-shrink --json" + kFaulty;
+  const json summary = Lines(Run(fuzz).out).back();
+  EXPECT_EQ(summary["findings"], FileCount("findings"));
+  EXPECT_LT(FileCount("findings"), summary["signatures"].size());
+  Run(fuzz + " --max-findings 1000");
+  EXPECT_EQ(FileCount("findings"), summary["signatures"].size());
+}
+
 TEST_F(CampaignCliTest, ACleanRunSumsUpAndLeavesNoFolder) {
   const Outcome outcome = Run("redstep fuzz --seed 5 --cases 40 --strategy exhaustive");
   EXPECT_EQ(outcome.status, 0);
