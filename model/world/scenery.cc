@@ -55,6 +55,8 @@ class Guard {
       : world_(world), pos_(pos), state_(state), facts_(table::SceneryFactsOf(state)) {}
 
   SceneryResponse OnPlacement() const {
+    if (std::ranges::any_of(kAllDirs, [&](Dir side) { return WouldPower(side); }))
+      return {"would give power"};
     if (Has(Habit::kRestless)) return {"would change by itself"};
     if (Has(Habit::kTripwire) && HooksWouldNotice()) return {"would attach or release its hooks"};
     if (const std::string_view action = ActionOnContact(); !action.empty()) return {action};
@@ -77,6 +79,7 @@ class Guard {
     if (Has(Habit::kPaired) && LostOtherHalf(from)) return {"would break with its other half"};
     if (Has(Habit::kHardens) && TouchesWater()) return {"would harden"};
     if (Has(Habit::kHook) && HookIsStale()) return {"would attach or release its tripwire"};
+    if (WouldPower(from)) return {"would give power"};
     if (ChangesShape(from)) return {"would change its shape"};
     if (Has(Habit::kUnjudged)) return {"might change with its neighbour"};
     if (Has(Habit::kSmothered) && from != Dir::kUp) return {};
@@ -126,6 +129,19 @@ class Guard {
     if (Has(Habit::kAbsorbs) && AnyNeighbour(kAllDirs, HoldsWater)) return "would soak up water";
     if (Has(Habit::kLava) && LavaSets()) return "would turn to stone";
     return {};
+  }
+
+  bool WouldPower(Dir side) const {
+    constexpr EnumSet<Family> kReceivers = {
+        Family::kLamp,         Family::kDoor,   Family::kTrapdoor,    Family::kGate,
+        Family::kNoteBlock,    Family::kBulb,   Family::kPoweredRail, Family::kPiston,
+        Family::kStickyPiston, Family::kHopper, Family::kDropper,     Family::kDispenser,
+        Family::kCrafter};
+    if (!Has(Habit::kEmits)) return false;
+    const BlockState other = At(side);
+    if (other.Is(Family::kRepeater) || other.Is(Family::kComparator))
+      return other.facing() == Opposite(side);
+    return other.Is(Family::kWire) || kReceivers.Has(other.family());
   }
 
   bool HasFooting() const {

@@ -100,7 +100,10 @@ def main() -> int:
             f"{ours.rate:,.0f}",
             f"{peer.rate:,.0f}",
             f"{rates[-1]:.2f}",
-            *(ratio(cost(ours), cost(peer)) if ours.ticks == peer.ticks else "-" for cost in COSTS.values()),
+            *(
+                ratio(cost(ours), cost(peer)) if ours.ticks == peer.ticks else "-"
+                for cost in COSTS.values()
+            ),
             f"{ours.compiled_share:.0%}",
             verdict if alike else "-",
         )

@@ -35,6 +35,7 @@ enum class Habit : uint8_t {
   kThirsty,
   kPrickly,
   kScaffolding,
+  kEmits,     // A source that is on, though POW-2 lets it give 0.
   kRestless,  // Changes by itself some time after it is written.
   kUnjudged,  // Has a shape rule whose outcome the guard cannot tell.
 };

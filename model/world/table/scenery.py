@@ -52,6 +52,7 @@ HABITS = {
     "Thirsty": ("sugar_cane", [SHAPE]),
     "Prickly": ("cactus", [SHAPE]),
     "Scaffolding": ("scaffolding", [PLACEMENT, SHAPE]),
+    "Emits": ("", [PLACEMENT, SHAPE]),
     "Restless": ("fire|frosted_ice|frogspawn|sniffer_egg", [PLACEMENT]),
     "Unjudged": (
         "fire|chorus_.*|pointed_dripstone|nether_portal|bubble_column|pale_moss_carpet"
@@ -60,6 +61,11 @@ HABITS = {
         [SHAPE],
     ),
 }
+
+# POW-2 lets these give 0 even while they are on.
+SILENT_SOURCES = (
+    "daylight_detector|detector_rail|lectern|tripwire_hook|.*lightning_rod|.*sculk_sensor"
+)
 
 # Every match counts.
 GROUNDS = {
@@ -174,7 +180,12 @@ def footing(state: State) -> Footing:
 
 def habits(state: State) -> list[str]:
     found = [habit for habit, (pattern, _) in HABITS.items() if state.named(pattern)]
-    return [*found, "Waterlogged"] if state.has("waterlogged") else found
+    if state.has("waterlogged"):
+        found.append("Waterlogged")
+    is_on = state.has("powered") or state.properties.get("power", "0") != "0"
+    if is_on and state.named(SILENT_SOURCES):
+        found.append("Emits")
+    return found
 
 
 def heeded(state: State) -> list[str]:
