@@ -16,5 +16,6 @@ redstep_configure(redstep)
 target_link_libraries(redstep PRIVATE redstep_harness CLI11::CLI11)
 target_compile_definitions(redstep PRIVATE REDSTEP_VERSION="${PROJECT_VERSION}")
 set_target_properties(redstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-# The commands only parse and print, and their libraries are slow to optimise.
-target_compile_options(redstep PRIVATE -O0)
+# The commands only parse and print, and their libraries are slow to optimise. Not -O0: the linker
+# would give the whole program these files' copies of std::string and other templates.
+target_compile_options(redstep PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -33,7 +33,9 @@ Contest ContestOf(const Comparison& comparison) {
 }
 
 std::string Describe(const Finding& finding, const Comparison& comparison) {
-  return Describe(finding, comparison.against, comparison.engine) +
+  // A whole command would push the values out of sight.
+  return Describe(finding, IsExternal(comparison.against) ? "reference" : comparison.against,
+                  IsExternal(comparison.engine) ? "engine" : comparison.engine) +
          "strictness: " + comparison.strictness + "\n";
 }
 

@@ -218,7 +218,11 @@ absl::StatusOr<Value> Finished(Message& message, Value value) {
 std::string HelloRequestLine() { return absl::StrFormat("{\"hello\":%d}\n", kProtocolVersion); }
 
 std::string RunRequestLine(const Case& test_case, Look look) {
-  return absl::StrFormat("{\"run\":%s,\"look\":\"%s\"}\n", JsonText(test_case),
+  std::string text = JsonText(test_case);
+  // An adapter need not test for these two, which a case may leave out.
+  if (test_case.world.blocks.empty()) text.insert(text.size() - 1, R"(,"blocks":{})");
+  if (test_case.steps.empty()) text.insert(text.size() - 1, R"(,"steps":[])");
+  return absl::StrFormat("{\"run\":%s,\"look\":\"%s\"}\n", text,
                          LookNames()[static_cast<int>(look)]);
 }
 

@@ -80,12 +80,10 @@ class McTick:
         "steps": ["use", "break"],
         "starts": list(SETTLE_MODES),
         "loads": ["outputs", "contents"],
-        # It is not told where the world's top and bottom are.
-        "bounds": {"from": "-29999000,-32,-29999000", "to": "29999000,287,29999000"},
     }
 
     def __init__(self, case: Json) -> None:
-        blocks = {parse_pos(text): block for text, block in case.get("blocks", {}).items()}
+        blocks = {parse_pos(text): block for text, block in case["blocks"].items()}
         self.corner = [min((pos[axis] for pos in blocks), default=0) for axis in range(3)]
         snbt = structure_snbt({self.inside(pos): block for pos, block in blocks.items()})
         origin = parse_pos(case.get("origin", "0,0,0"))
@@ -147,10 +145,13 @@ class Redpiler:
             if not isinstance(block, str):
                 name = f"minecraft:{name_of(state)}"
                 schematic.set_block_entity(*parse_pos(text), name, block_entity_snbt(block))
-        # The package updates every block and lets the circuit settle before it compiles.
+        # The package updates every block and runs the circuit a while before it hands it over, so
+        # only a start at rest arrives as written. No repeater waits longer than four steps.
         self.world = nucleation.MchprsWorld.create_with_options(schematic, False, False)
-        if any(self.start[pos] != state for pos, state in Redpiler.state(self).items()):
-            raise Declined("the start is not settled")
+        for _ in range(5):
+            if any(self.start[pos] != state for pos, state in self.state().items()):
+                raise Declined("the start is not at rest")
+            self.world.tick(1)
         if self.OPTIMISED:
             self.world = nucleation.MchprsWorld.create_with_options(schematic, True, True)
 
