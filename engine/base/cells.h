@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <memory>
 #include <optional>
+#include <type_traits>
 #include <unordered_map>
 #include <vector>
 
@@ -60,6 +61,9 @@ class Cells {
   CellId Step(CellId cell, Dir first, Dir second) { return Step(Step(cell, first), second); }
   // By direction index.
   [[gnu::always_inline]] std::array<CellId, 6> Neighbours(CellId cell) {
+    // A coordinate is neither 0 nor 15 if two of its bits differ.
+    const bool inside = ((((cell ^ cell >> 1) & 0x777) + 0x777) & 0x888) == 0x888;
+    if (inside) return {cell - 256, cell + 256, cell - 1, cell + 1, cell - 16, cell + 16};
     return {Step(cell, Dir::kDown),  Step(cell, Dir::kUp),   Step(cell, Dir::kNorth),
             Step(cell, Dir::kSouth), Step(cell, Dir::kWest), Step(cell, Dir::kEast)};
   }
@@ -157,6 +161,14 @@ class CellMap {
   std::vector<uint32_t> pages_;
   std::vector<T> values_ = std::vector<T>(kPageSize);  // The first page stays blank.
 };
+
+// push_back for hot paths: the fields go straight into place, where push_back
+// would build the value on the stack and stall as it copied it.
+template <typename T>
+[[gnu::always_inline]] inline void Append(std::vector<T>& values, std::type_identity_t<T> value) {
+  values.push_back(T{});
+  values.back() = value;
+}
 
 // DEF-3, for a position in the world.
 constexpr int HashBucket(Pos pos, int buckets = 16) {

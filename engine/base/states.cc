@@ -177,6 +177,7 @@ StateInfo Describe(BlockState state) {
   if (state.Is(Trait::kConductor)) info.word |= kConducts;
   if (state.Is(Trait::kSignalSource)) info.attracts = kAllSides;
   info.has_entity = state.Is(Trait::kBlockEntity) || info.family == Family::kMovingPiston;
+  info.waterlogged = state.Is(Property::kWaterlogged);
   info.has_removal = info.slots > 0;
   info.meets_items = info.slots > 0 || state.Is(Trait::kUnmodelledMoves);
   if (info.family != Family::kInert) {

@@ -91,7 +91,8 @@ struct alignas(32) StateInfo {
   bool on : 1 = false;
   bool subtracts : 1 = false;
   bool locked : 1 = false;
-  bool sticky : 1 = false;      // Of a piston head.
+  bool sticky : 1 = false;  // Of a piston head.
+  bool waterlogged : 1 = false;
   bool has_entity : 1 = false;  // PUSH-2.
   bool has_placement : 1 = false;
   bool has_removal : 1 = false;

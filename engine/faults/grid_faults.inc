@@ -77,7 +77,7 @@ REDSTEP_FAULT(kOrientationOverwritten, "orientation-overwritten",
 REDSTEP_FAULT(kOrientationNotTurned, "orientation-not-turned",
               "A six-way update hands every target the same orientation")
 REDSTEP_FAULT(kQuietWireMisjudged, "quiet-wire-misjudged",
-              "A wire heard only through a conductor beside it is taken to be unheard")
+              "Blocks behind the conductor that a wire points into are taken not to hear it")
 
 // Pistons.
 REDSTEP_FAULT(kQuasiUpwardIgnored, "quasi-upward-ignored",

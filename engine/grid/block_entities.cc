@@ -13,43 +13,7 @@ void BlockEntities::Reset() {
   awake_.clear();
 }
 
-BlockEntity& BlockEntities::Create(CellId cell, int slots) {
-  uint32_t index = 0;
-  if (free_.empty()) {
-    index = used_++;
-    if (index == pool_.size()) pool_.emplace_back();
-  } else {
-    index = free_.back();
-    free_.pop_back();
-  }
-  index_[cell] = index;
-  BlockEntity& entity = pool_[index];
-  entity = {.cell = cell, .slots = std::move(entity.slots)};
-  entity.slots.assign(slots, {});
-  return entity;
-}
-
-void BlockEntities::Discard(CellId cell) {
-  const uint32_t index = index_.Get(cell);
-  if (index == 0) return;
-  index_[cell] = 0;
-  order_changed_ |= pool_[index].serial != 0;
-  pool_[index].serial = 0;
-  free_.push_back(index);
-}
-
-void BlockEntities::Enlist(BlockEntity& entity) {
-  entity.serial = ++last_serial_;
-  entity.awake = true;
-  awake_.push_back({entity.serial, static_cast<uint32_t>(&entity - pool_.data())});
-  order_changed_ = true;
-}
-
-void BlockEntities::Wake(BlockEntity& entity) {
-  if (entity.awake) return;
-  entity.awake = true;
-  const Turn turn = {entity.serial, static_cast<uint32_t>(&entity - pool_.data())};
-  if (entity.serial <= now_serving_) return awake_.push_back(turn);
+void BlockEntities::WakeInThisPhase(Turn turn) {
   late_.push_back(turn);
   std::ranges::push_heap(late_, Later);
 }
@@ -63,26 +27,11 @@ void BlockEntities::BeginPhase() {
   }
 }
 
-BlockEntity* BlockEntities::NextAwake() {
-  for (;;) {
-    const bool any_running = next_running_ < running_.size();
-    Turn turn{};
-    if (!late_.empty() && (!any_running || Later(running_[next_running_], late_.front()))) {
-      turn = late_.front();
-      std::ranges::pop_heap(late_, Later);
-      late_.pop_back();
-    } else if (any_running) {
-      turn = running_[next_running_++];
-    } else {
-      now_serving_ = ~uint64_t{0};
-      return nullptr;
-    }
-    BlockEntity& entity = pool_[turn.index];
-    if (entity.serial != turn.serial) continue;  // Discarded meanwhile.
-    now_serving_ = turn.serial;
-    entity.awake = false;
-    return &entity;
-  }
+BlockEntities::Turn BlockEntities::TakeLate() {
+  std::ranges::pop_heap(late_, Later);
+  const Turn turn = late_.back();
+  late_.pop_back();
+  return turn;
 }
 
 std::vector<CellId> BlockEntities::TickOrder() const {

@@ -12,13 +12,19 @@ namespace {
 
 constexpr int kHopperCooldown = 8;
 
-bool IsEmpty(const BlockEntity& container) {
-  return std::ranges::all_of(container.slots, [](Slot slot) { return slot.count == 0; });
-}
+constexpr int kFullSlot = 64;
 
-bool IsSlotFull(Slot slot) { return slot.count > 0 && slot.count >= slot.item.stack_limit(); }
+bool IsEmpty(const BlockEntity& container) { return container.filled == 0; }
 bool IsFull(const BlockEntity& container) {
-  return std::ranges::all_of(container.slots, IsSlotFull);
+  return container.filled == kFullSlot * std::ssize(container.slots);
+}
+bool IsSlotFull(Slot slot) { return slot.count > 0 && slot.count >= slot.item.stack_limit(); }
+
+// The one way in which a count changes.
+void AddItems(BlockEntity& container, Slot& slot, int count) {
+  slot.count = static_cast<int16_t>(slot.count + count);
+  container.filled =
+      static_cast<int16_t>(container.filled + count * kFullSlot / slot.item.stack_limit());
 }
 
 // INV-4. Up for a single chest.
@@ -115,7 +121,7 @@ bool Insert(Grid& grid, const Inventory& inventory, Item item, const BlockEntity
           kHopperCooldown - (has_ticked && !Seeded(Fault::kHopperCooldownEven) ? 1 : 0);
     }
     slot->item = item;
-    ++slot->count;
+    AddItems(*part, *slot, 1);
     OnContentsChanged(grid, part->cell);
     if (slot->count == 1) MarkUnlessHopper(grid, *part);
     Mark(grid, inventory);
@@ -141,13 +147,13 @@ bool PushItem(Grid& grid, BlockEntity& hopper, Dir facing) {
   const Inventory target(grid, cell);
   for (Slot& slot : hopper.slots) {
     if (slot.count == 0) continue;
-    --slot.count;
+    AddItems(hopper, slot, -1);
     if (Insert(grid, target, slot.item, &hopper)) {
       OnContentsChanged(grid, hopper.cell);
       Mark(grid, target);
       return true;
     }
-    ++slot.count;
+    AddItems(hopper, slot, 1);
   }
   return false;
 }
@@ -166,14 +172,15 @@ bool PullItem(Grid& grid, BlockEntity& hopper) {
   for (BlockEntity* part : source) {
     for (Slot& slot : part->slots) {
       if (slot.count == 0) continue;
-      --slot.count;
+      AddItems(*part, slot, -1);
       MarkUnlessHopper(grid, *part);
       if (Insert(grid, own, slot.item, nullptr)) {
         OnContentsChanged(grid, part->cell);
         Mark(grid, source);
         return true;
       }
-      if (++slot.count == 1) MarkUnlessHopper(grid, *part);
+      AddItems(*part, slot, 1);
+      if (slot.count == 1) MarkUnlessHopper(grid, *part);
       // The marks of a failed pull come again in every tick.
       if (!IsHopper(grid, *part)) grid.entities().Wake(hopper);
     }
@@ -181,15 +188,13 @@ bool PullItem(Grid& grid, BlockEntity& hopper) {
   return false;
 }
 
-// ANA-2, in 64ths of a slot.
+// ANA-2.
 int Fullness(const Inventory& inventory) {
   int filled = 0;
   int capacity = 0;
   for (const BlockEntity* part : inventory) {
-    capacity += 64 * static_cast<int>(part->slots.size());
-    for (const Slot slot : part->slots) {
-      if (slot.count > 0) filled += 64 * slot.count / slot.item.stack_limit();
-    }
+    capacity += kFullSlot * static_cast<int>(part->slots.size());
+    filled += part->filled;
   }
   return filled == 0 ? 0 : 1 + 14 * filled / capacity;
 }
@@ -247,20 +252,21 @@ BlockState ReshapeChest(const StateInfo& self, ShapeUpdate update) {
 }
 
 bool LoadItems(Grid& grid, CellId cell, const Items& items) {
-  std::vector<Slot>& slots = grid.entities().At(cell).slots;
-  std::vector<Slot> loaded(slots.size());
-  for (const ItemStack& stack : items) {
-    if (static_cast<size_t>(stack.slot) < loaded.size()) {
-      loaded[stack.slot] = {stack.item, static_cast<int16_t>(stack.count)};
-    }
+  BlockEntity& container = grid.entities().At(cell);
+  bool changed = false;
+  auto stack = items.begin();
+  for (int index = 0; index < std::ssize(container.slots); ++index) {
+    Slot& slot = container.slots[index];
+    const bool given = stack != items.end() && stack->slot == index;
+    const ItemStack wanted = given ? *stack++ : ItemStack{index, slot.item, 0};
+    if (slot.count == wanted.count && slot.item == wanted.item) continue;
+    changed = true;
+    AddItems(container, slot, -slot.count);
+    slot.item = wanted.item;
+    AddItems(container, slot, wanted.count);
   }
-  const bool same = std::ranges::equal(slots, loaded, [](Slot a, Slot b) {
-    return a.count == b.count && (a.count == 0 || a.item == b.item);
-  });
-  if (same) return false;
-  slots = loaded;
-  OnContentsChanged(grid, cell);
-  return true;
+  if (changed) OnContentsChanged(grid, cell);
+  return changed;
 }
 
 void WakeHoppers(Grid& grid, CellId cell) {
@@ -316,7 +322,7 @@ void TickDispenser(Grid& grid, CellId cell, const StateInfo& self) {
     return grid.Halt(cell, self.block, "would use " + std::string(chosen->item.name()));
   }
   if (taken) {
-    --chosen->count;
+    AddItems(grid.entities().At(cell), *chosen, -1);
     OnContentsChanged(grid, cell);
   }
   grid.AnalogNotice(cell);

@@ -1,6 +1,7 @@
 // The experimental controller: EXP.
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "engine/grid/rules.h"
@@ -20,7 +21,7 @@ class NetworkSearch {
     run_.off_queue.clear();
     run_.on_queue.clear();
     if (grid_.IsWire(start)) {
-      Enqueue(start, orientation, /*on=*/false, /*off=*/true);
+      Enqueue(start, orientation, /*falling=*/true);
     } else {
       WireNode gone = {.orientation = orientation};
       grid_.wires().FindLinks(start, gone);
@@ -77,33 +78,45 @@ class NetworkSearch {
     }
   }
 
-  void Spread(const WireNode& node, int power, bool falling) {
+  [[gnu::always_inline]] void Spread(const WireNode& node, int power, bool falling) {
+    // First which offers are taken (EXP-7), which is seldom more than one.
+    uint32_t taken = 0;
+    for (uint32_t places = node.offers_to; places != 0; places &= places - 1) {
+      const int place = std::countr_zero(places);
+      const int level = LevelOf(cells_[node.near[place]]);
+      taken |= static_cast<uint32_t>(falling ? level > 0 : level < power - 1) << place;
+    }
+    if (taken == 0) return;
+    if ((taken & (taken - 1)) != 0) return OfferInOrder(node, taken, falling);
+    const int place = std::countr_zero(taken);
+    Enqueue(node.near[place], WithFront(node.orientation, kHorizontalDirs[place % 4]), falling);
+  }
+
+  // EXP-6.
+  void OfferInOrder(const WireNode& node, uint32_t taken, bool falling) {
     // An offer can move the nodes in memory.
     const std::array<CellId, 12> near = node.near;
     const Orientation orientation = node.orientation;
-    const std::array<Dir, 6>& sequence = SequenceOf(orientation);
-    for (uint32_t offers = node.offers_to, tier = 0; offers != 0; offers >>= 4, ++tier) {
+    for (int tier = 0; taken >> 4 * tier != 0; ++tier) {
       for (int i = 0; i < 4; ++i) {
-        const Dir side = sequence[i];
-        if ((offers >> WireNode::Place(0, side) & 1) == 0) continue;
-        const CellId other = near[WireNode::Place(static_cast<int>(tier), side)];
-        const int level = LevelOf(cells_[other]);
-        const bool on = level < power - 1;
-        const bool off = falling && level > power;
-        if (on || off) Enqueue(other, WithFront(orientation, side), on, off);
+        const Dir side = SequenceOf(orientation)[i];
+        const int place = WireNode::Place(tier, side);
+        if ((taken >> place & 1) != 0) Enqueue(near[place], WithFront(orientation, side), falling);
       }
     }
   }
 
-  void Enqueue(CellId cell, Orientation orientation, bool on, bool off) {
+  // A falling offer has power 0, so it never leads to the on queue.
+  [[gnu::always_inline]] void Enqueue(CellId cell, Orientation orientation, bool falling) {
     WireNode& node = NodeAt(cell);
-    if (on && !std::exchange(node.in_on_queue, true)) run_.on_queue.push_back(cell);
-    if (off && !std::exchange(node.in_off_queue, true)) run_.off_queue.push_back(cell);
+    if (!std::exchange(falling ? node.in_off_queue : node.in_on_queue, true)) {
+      (falling ? run_.off_queue : run_.on_queue).push_back(cell);
+    }
     if (Seeded(Fault::kOrientationOverwritten)) node.orientation = orientation;
     if (node.in_table) return;
     node.in_table = true;
     node.orientation = orientation;
-    run_.tables.push_back({cell, orientation, static_cast<uint8_t>(LevelOf(cells_[cell]))});
+    Append(run_.tables, {cell, orientation, static_cast<uint8_t>(LevelOf(cells_[cell]))});
   }
 
   Grid& grid_;
@@ -127,10 +140,6 @@ bool WriteBack(Grid& grid, Grid::WireEntry entry, bool placed) {
   return true;
 }
 
-Orientation Towards(Orientation orientation, Dir dir) {
-  return IsHorizontal(dir) ? WithFront(orientation, dir) : orientation;
-}
-
 // EXP-9.
 void SendUpdates(Grid& grid, Grid::WireEntry entry) {
   const Block wire = grid.table().wire_block;
@@ -138,25 +147,26 @@ void SendUpdates(Grid& grid, Grid::WireEntry entry) {
     return grid.Halt(entry.cell, wire, "a wire was gone before its updates were sent",
                      Stop::Kind::kGameCrash);
   }
-  const WireNode& node = grid.wires().Get(entry.cell, WireNode::kAudience);
+  WireNode& node = grid.wires().Get(entry.cell, WireNode::kAudience);
   if (!node.updates_heard) return grid.CountRequests(node.update_requests);
-
-  const Sides sides = grid.InfoAt(entry.cell).wire.connected | SideBit(Dir::kDown);
-  for (const Dir dir : SequenceOf(entry.orientation)) {
-    if (!Has(sides, dir)) continue;
-    const CellId target = grid.Step(entry.cell, dir);
-    const CellWord word = grid.WordAt(target);
-    const Orientation turned = Towards(entry.orientation, dir);
-    if ((word & kIsWire) != 0) {
-      grid.CountRequests(1);
-      continue;
-    }
-    grid.UpdateAs(target, StateOf(word), wire, turned);
-    if ((word & kConducts) == 0) continue;
-    for (const Dir beyond : SequenceOf(turned)) {
-      if (beyond != Opposite(dir)) {
-        grid.Update(grid.Step(target, beyond), wire, Towards(turned, beyond));
-      }
+  if (!grid.ChainAccepts(node.update_requests)) {
+    return ForEachUpdateOfWire(
+        grid, entry.cell, entry.orientation, [&](CellId target, bool handed) {
+          if (!handed) return grid.Update(target, wire, Orientation::kNone);
+          grid.UpdateAs(target, grid.StateAt(target), wire, Orientation::kNone);
+        });
+  }
+  // Within a chain nothing runs between the requests, so the cached list stands for them.
+  grid.CountRequests(node.update_requests);
+  if (node.listeners.size() > 1 && node.listed_for != entry.orientation) {
+    grid.wires().ListListeners(entry.cell, node, entry.orientation);
+  }
+  for (const CellId listener : node.listeners) {
+    const CellId target = listener & ~WireNode::kHanded;
+    if (target == listener) {
+      grid.NoteUpdate(target, wire);
+    } else {
+      grid.NoteUpdateAs(target, grid.StateAt(target), wire);
     }
   }
 }

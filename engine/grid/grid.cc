@@ -88,7 +88,7 @@ void Grid::QueueEvent(const QueuedEvent& event) {
   for (uint32_t place = last; place > next_event_; place = earlier_event_[place - 1]) {
     if (events_[place - 1] == event && !Seeded(Fault::kEventDuplicated)) return;
   }
-  events_.push_back(event);
+  Append(events_, event);
   earlier_event_.push_back(last);
   last = static_cast<uint32_t>(events_.size());
 }
@@ -143,9 +143,10 @@ int Grid::Signal(CellId cell, Dir towards) {
     signal = LevelOf(word);
   }
   if ((word & kConducts) == 0) return signal;
+  const std::array<CellId, 6> sources = cells_.Neighbours(cell);
 #pragma GCC unroll 6
   for (const Dir dir : kAllDirs) {
-    const CellId source = Step(cell, dir);
+    const CellId source = sources[Index(dir)];
     if (LevelOf(WordAt(source)) > signal) {
       signal = std::max(signal, StrongOutput(source, Opposite(dir)));
     }
@@ -154,9 +155,10 @@ int Grid::Signal(CellId cell, Dir towards) {
 }
 
 bool Grid::IsPowered(CellId cell, Sides sides) {
+  const std::array<CellId, 6> sources = cells_.Neighbours(cell);
 #pragma GCC unroll 6
   for (const Dir dir : kAllDirs) {
-    const CellId source = Step(cell, dir);
+    const CellId source = sources[Index(dir)];
     if ((WordAt(source) & (kLevelBits | kConducts)) != 0 && Has(sides, dir) &&
         Signal(source, Opposite(dir)) > 0) {
       return true;

@@ -160,7 +160,11 @@ class Grid {
   bool ChainAccepts(int count) const { return in_chain_ && budget_ >= count; }
   // Within such a chain: queues one update that has been counted.
   void NoteUpdate(CellId cell, Block source) {
-    requests_.push_back({.cell = cell, .source = source});
+    Append(requests_, {.cell = cell, .source = source});
+  }
+  void NoteUpdateAs(CellId cell, BlockState state, Block source) {
+    Append(requests_,
+           {.cell = cell, .source = source, .state = state, .kind = Request::Kind::kUpdateAs});
   }
 
   // ORI-5 before any turn. Under the default controller: none, and no draw.

@@ -44,9 +44,8 @@ bool Cling(const StateInfo& a, const StateInfo& b) {
 // PUSH-2.
 bool IsMovable(Grid& grid, CellId cell, Dir motion, Dir grip, bool may_break) {
   const StateInfo& info = grid.InfoAt(cell);
-  const int y = grid.WorldPos(cell).y;
-  if (info.family == Family::kAir) return grid.InWorld(y);
-  if (!IsHorizontal(motion) && !grid.InWorld(y + Offset(motion).y)) return false;
+  if (info.family == Family::kAir) return grid.InWorld(grid.WorldPos(cell).y);
+  if (!IsHorizontal(motion) && !grid.InWorld((grid.WorldPos(cell) + motion).y)) return false;
   if (info.IsPiston()) return !info.on;
   switch (info.reaction) {
     case Reaction::kBlocks:
@@ -138,11 +137,13 @@ class Push {
   bool Branch(CellId cell) {
     const StateInfo& info = grid_.InfoAt(cell);
     if (!IsSticky(info)) return true;
+    const std::array<CellId, 6> neighbours = grid_.cells().Neighbours(cell);
+#pragma GCC unroll 6
     for (const Dir dir : kAllDirs) {
-      if (AxisOf(dir) == AxisOf(motion)) continue;
-      const CellId next = grid_.Step(cell, dir);
-      const StateInfo& other = grid_.InfoAt(next);
-      if (other.family != Family::kAir && Cling(info, other) && !AddLine(next, dir)) return false;
+      const CellId next = neighbours[Index(dir)];
+      const BlockState other = grid_.StateAt(next);
+      if (other == kAir || AxisOf(dir) == AxisOf(motion)) continue;
+      if (Cling(info, grid_.Info(other)) && !AddLine(next, dir)) return false;
     }
     return true;
   }
@@ -173,7 +174,7 @@ BlockEntity* ExtendingAt(Grid& grid, CellId cell, Dir facing) {
 
 // A moving piston's faces change without a write. Cached wire links take them
 // only from under a wire (WIRE-3).
-void OnMovingChanged(Grid& grid, CellId cell) {
+inline void OnMovingChanged(Grid& grid, CellId cell) {
   grid.Log(cell);
   if ((grid.cells()[cell] & kNearWire) != 0 && grid.IsWire(grid.Step(cell, Dir::kUp))) {
     grid.Rewire(cell);
@@ -203,7 +204,7 @@ void Land(Grid& grid, const BlockEntity& entity, bool early) {
     grid.Set(cell, moving.carried, kMoved | kNoShapes);
     return grid.Remove(cell);
   } else {
-    landed = landed.With(Property::kWaterlogged, false);
+    if (grid.Info(landed).waterlogged) landed = landed.With(Property::kWaterlogged, false);
     grid.Set(cell, landed, kMoved | kNotify);
   }
   const Dir motion = moving.extending ? moving.facing : Opposite(moving.facing);

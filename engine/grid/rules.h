@@ -40,6 +40,7 @@ inline bool CarriesWire(Grid& grid, CellId cell, const StateInfo& info) {
 WireShape FullShape(WireShape raw, bool was_dot);  // WIRE-4.
 // WIRE-8.
 inline int PowerFromOutside(const Grid& grid, const WireNode& node) {
+  if (!node.fed) return 0;
   int power = 0;
   for (const CellId feeder : node.feeders) {
     const CellWord word = grid.WordAt(feeder);
@@ -66,6 +67,24 @@ void UseWire(Grid& grid, CellId cell, const StateInfo& self);
 
 // experimental.cc.
 void RunExperimentalController(Grid& grid, CellId cell, Orientation orientation, bool placement);
+
+// Calls visit(target, handed) for each request of EXP-9, where `handed` tells an
+// update-as. Their orientations do not matter, since wire ignores them all.
+template <typename Visit>
+void ForEachUpdateOfWire(Grid& grid, CellId wire, Orientation orientation, Visit visit) {
+  const Sides sides = grid.InfoAt(wire).wire.connected | SideBit(Dir::kDown);
+  for (const Dir dir : SequenceOf(orientation)) {
+    if (!Has(sides, dir)) continue;
+    const CellId target = grid.Step(wire, dir);
+    const bool conducts = grid.Conducts(target);
+    visit(target, true);
+    if (!conducts) continue;
+    for (const Dir beyond :
+         SequenceOf(IsHorizontal(dir) ? WithFront(orientation, dir) : orientation)) {
+      if (beyond != Opposite(dir)) visit(grid.Step(target, beyond), false);
+    }
+  }
+}
 
 // diodes.cc.
 struct ComparatorResult {

@@ -37,7 +37,7 @@ void Scheduler::Schedule(CellId cell, Block block, int delay, int priority) {
   const ScheduledTick tick = {now_ + delay, next_sequence_++, cell, block,
                               static_cast<int8_t>(priority)};
   if (delay < 1 || delay > kWheelSize) return PutOff(tick);
-  wheel_[tick.due % kWheelSize].push_back(tick);
+  Append(wheel_[tick.due & (kWheelSize - 1)], tick);
 }
 
 void Scheduler::PutOff(const ScheduledTick& tick) {

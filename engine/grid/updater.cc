@@ -72,7 +72,7 @@ bool Grid::Set(CellId cell, BlockState state, int flags, int depth) {
   return true;
 }
 
-inline void Grid::Run(const Request& request) {
+[[gnu::always_inline]] inline void Grid::Run(const Request& request) {
   if (request.kind != Request::Kind::kReshape) {
     const StateInfo& self =
         request.kind == Request::Kind::kUpdate ? InfoAt(request.cell) : Info(request.state);
@@ -103,12 +103,12 @@ void Grid::RunChain() {
   budget_ = stop_ ? 0 : kIdleBudget;
 }
 
-inline void Grid::Submit(const Request& request) {
-  requests_.push_back(request);
+[[gnu::always_inline]] inline void Grid::Submit(const Request& request) {
+  Append(requests_, request);
   if (!in_chain_) RunChain();
 }
 
-inline bool Grid::Hears(CellId cell, Block source) const {
+[[gnu::always_inline]] inline bool Grid::Hears(CellId cell, Block source) const {
   const CellWord word = cells_[cell];
   if ((word & kHearsUpdates) == 0) return false;
   return !experimental_ || (word & kIsWire) == 0 || source != table_.wire_block;  // WIRE-11.
@@ -135,13 +135,14 @@ void Grid::UpdateAs(CellId cell, BlockState state, Block source, Orientation ori
 // Its targets go on the stack one by one, which runs them as UPD-4 would.
 void Grid::Around(CellId cell, Block source, Orientation orientation, Sides sides) {
   if (!Accept()) return;
+  const std::array<CellId, 6> targets = cells_.Neighbours(cell);
 #pragma GCC unroll 6
   for (const Dir dir : kUpdateOrder) {
-    const CellId target = Step(cell, dir);
+    const CellId target = targets[Index(dir)];
     if (!Hears(target, source) || !Has(sides, dir)) continue;
     const Orientation handed =
         Seeded(Fault::kOrientationNotTurned) ? orientation : WithFront(orientation, dir);
-    requests_.push_back({.cell = target, .source = source, .orientation = handed});
+    Append(requests_, {.cell = target, .source = source, .orientation = handed});
   }
   if (!in_chain_ && !requests_.empty()) RunChain();
 }
@@ -164,7 +165,8 @@ void Grid::AnalogNotice(CellId cell) {
   }
 }
 
-inline void Grid::Reshape(CellId cell, Dir from, BlockState neighbour, int flags, int depth) {
+[[gnu::always_inline]] inline void Grid::Reshape(CellId cell, Dir from, BlockState neighbour,
+                                                 int flags, int depth) {
   const CellWord word = cells_[cell];
   if (!Accept() || (word & kHearsShapes) == 0) return;
   if (!Has(Info(StateOf(word)).shape_sides, from)) return;
@@ -180,8 +182,10 @@ inline void Grid::Reshape(CellId cell, Dir from, BlockState neighbour, int flags
 }
 
 void Grid::ShapeRound(CellId cell, BlockState state, int flags, int depth) {
+  const std::array<CellId, 6> targets = cells_.Neighbours(cell);
 #pragma GCC unroll 6
-  for (const Dir dir : kShapeOrder) Reshape(Step(cell, dir), Opposite(dir), state, flags, depth);
+  for (const Dir dir : kShapeOrder)
+    Reshape(targets[Index(dir)], Opposite(dir), state, flags, depth);
 }
 
 void Grid::DiagonalRound(CellId cell, const StateInfo& wire, int flags, int depth) {

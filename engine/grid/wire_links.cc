@@ -13,9 +13,10 @@ namespace {
 template <typename Visit>
 void ForEachNear(Grid& grid, CellId cell, Visit visit) {
   visit(cell);
+  const std::array<CellId, 6> neighbours = grid.cells().Neighbours(cell);
 #pragma GCC unroll 6
   for (const Dir first : kAllDirs) {
-    const CellId next = grid.Step(cell, first);
+    const CellId next = neighbours[Index(first)];
     visit(next);
 #pragma GCC unroll 6
     for (const Dir second : kAllDirs) {
@@ -27,10 +28,6 @@ void ForEachNear(Grid& grid, CellId cell, Visit visit) {
 // Only its wiring is of use here.
 const StateInfo& WiringAt(Grid& grid, CellId cell) {
   return grid.Info(StateOf(grid.cells()[cell]));
-}
-
-bool HearsAndIsNoWire(Grid& grid, CellId cell) {
-  return (grid.cells()[cell] & (kHearsUpdates | kIsWire)) == kHearsUpdates;
 }
 
 }  // namespace
@@ -66,7 +63,9 @@ WireNode& WireLinks::WorkOut(CellId cell, WireNode::Part part) {
   }
   WireNode& node = nodes_[index];
   if ((node.known & WireNode::kMarks) == 0) {
-    ForEachNear(grid_, cell, [&](CellId near) { grid_.cells().Mark(near, kNearWire); });
+    ForEachNear(grid_, cell, [&](CellId near) {
+      if ((grid_.cells()[near] & kNearWire) == 0) grid_.cells().Mark(near, kNearWire);
+    });
   }
   node.known |= part | WireNode::kMarks;
   if (part == WireNode::kRawSides) {
@@ -74,7 +73,8 @@ WireNode& WireLinks::WorkOut(CellId cell, WireNode::Part part) {
   } else if (part == WireNode::kLinks) {
     FindLinks(cell, node);
   } else if (grid_.experimental()) {
-    CountRequests(cell, node);
+    CountShapeRequests(cell, node);
+    ListListeners(cell, node, WithUp(Orientation{}, Dir::kUp));
   } else {
     FindListeners(cell, node);
   }
@@ -107,6 +107,7 @@ void WireLinks::FindLinks(CellId cell, WireNode& node) {
          solid && (!covered || Seeded(Fault::kStepNotCut)), !covered);
   }
   FindFeeders(cell, node);
+  node.fed = !node.feeders.empty();
 }
 
 void WireLinks::FindFeeders(CellId cell, WireNode& node) {
@@ -175,30 +176,36 @@ void WireLinks::FindListeners(CellId cell, WireNode& node) {
   }
 }
 
-void WireLinks::CountRequests(CellId cell, WireNode& node) {
+void WireLinks::ListListeners(CellId cell, WireNode& node, Orientation orientation) {
+  node.listeners.clear();
+  node.listed_for = orientation;
+  node.update_requests = 0;
+  ForEachUpdateOfWire(grid_, cell, orientation, [&](CellId target, bool handed) {
+    ++node.update_requests;
+    if (Seeded(Fault::kQuietWireMisjudged) && !handed &&
+        grid_.WorldPos(target).y == grid_.WorldPos(cell).y) {
+      return;
+    }
+    if ((grid_.cells()[target] & (kHearsUpdates | kIsWire)) == kHearsUpdates) {
+      node.listeners.push_back(handed ? target | WireNode::kHanded : target);
+    }
+  });
+  node.updates_heard = !node.listeners.empty();
+}
+
+void WireLinks::CountShapeRequests(CellId cell, WireNode& node) {
   const Sides connected = WiringAt(grid_, cell).wire.connected;
-  node.shape_requests = node.update_requests = 0;
-  node.shapes_heard = node.updates_heard = false;
+  node.shape_requests = 6;
+  node.shapes_heard = false;
+#pragma GCC unroll 6
   for (const Dir dir : kAllDirs) {
     const CellId next = grid_.Step(cell, dir);
-    ++node.shape_requests;
-    if (!grid_.IsWire(next)) {
-      node.shapes_heard |= Has(WiringAt(grid_, next).shape_sides, Opposite(dir));
-      // SHAPE-2, for the old state and for the new.
-      for (const Dir vertical : {Dir::kDown, Dir::kUp}) {
-        if (Has(connected, dir) && grid_.IsWire(grid_.Step(next, vertical))) {
-          node.shape_requests += 2;
-        }
-      }
-    }
-    if (dir != Dir::kDown && !Has(connected, dir)) continue;
-    ++node.update_requests;
-    node.updates_heard |= HearsAndIsNoWire(grid_, next);
-    if (!grid_.Conducts(next)) continue;
-    node.update_requests += 5;
-    if (Seeded(Fault::kQuietWireMisjudged) && dir != Dir::kDown) continue;
-    for (const CellId beyond : grid_.cells().Neighbours(next)) {
-      node.updates_heard |= HearsAndIsNoWire(grid_, beyond);
+    if (grid_.IsWire(next)) continue;
+    node.shapes_heard |= Has(WiringAt(grid_, next).shape_sides, Opposite(dir));
+    if (!Has(connected, dir)) continue;
+    // SHAPE-2, for the old state and for the new.
+    for (const Dir vertical : {Dir::kDown, Dir::kUp}) {
+      if (grid_.IsWire(grid_.Step(next, vertical))) node.shape_requests += 2;
     }
   }
 }

@@ -14,10 +14,12 @@ class Grid;
 
 // What one wire's rules need of the cells within two steps. Each part is worked
 // out when first asked for.
-struct WireNode {
+struct alignas(64) WireNode {
   enum Part : uint8_t { kLinks = 1, kRawSides = 2, kAudience = 4, kMarks = 8 };
   // A wire's place in `near`: level with this one, then below, then above.
   static constexpr int Place(int tier, Dir side) { return 4 * tier + Index(side) - 2; }
+  // On a listener: it is handed its state (EXP-9 step 1).
+  static constexpr CellId kHanded = 1U << 31;
 
   uint8_t known = 0;
   WireShape raw_sides;  // WIRE-3.
@@ -25,8 +27,8 @@ struct WireNode {
   // kAudience under the experimental controller: how many requests a write
   // (EXP-8) and an update pass (EXP-9) make, and whether any block hears them.
   uint8_t shape_requests = 0;
-  uint8_t update_requests = 0;
   bool shapes_heard = false;
+  uint8_t update_requests = 0;
   bool updates_heard = false;
 
   // The wire's entry in the table of the run that is computing (EXP-1).
@@ -35,15 +37,18 @@ struct WireNode {
   bool in_on_queue = false;
   Orientation orientation = Orientation::kNone;
 
-  // kLinks. One bit for each place of `near`.
+  // kLinks. The masks have one bit for each place of `near`.
+  bool fed = false;
   uint16_t takes_from = 0;  // WIRE-9.
   uint16_t offers_to = 0;   // EXP-6.
   std::array<CellId, 12> near{};
-  std::vector<CellId> feeders;  // The sources that reach it while they are on (WIRE-8).
 
-  // kAudience under the default controller: the targets of DEF-1's 42 updates
-  // that have a neighbour rule, in order.
+  // Most wires need no more than the cache line that ends here.
+  std::vector<CellId> feeders;  // kLinks: the sources that reach it while they are on (WIRE-8).
+  // kAudience: the targets of the neighbour updates that heed them, in order. Under
+  // the experimental controller that is the order of `listed_for`.
   std::vector<CellId> listeners;
+  Orientation listed_for = Orientation::kNone;
 };
 
 // Cached wire links. Exact because every part depends only on the `wiring` of
@@ -68,12 +73,14 @@ class WireLinks {
   WireShape FindRawSides(CellId cell);
   // The seven cells of DEF-2, in order.
   std::array<CellId, 7> NotifiedCells(CellId cell);
+  // The listeners under the experimental controller.
+  void ListListeners(CellId cell, WireNode& node, Orientation orientation);
 
  private:
   WireNode& WorkOut(CellId cell, WireNode::Part part);
   void FindFeeders(CellId cell, WireNode& node);
   void FindListeners(CellId cell, WireNode& node);
-  void CountRequests(CellId cell, WireNode& node);
+  void CountShapeRequests(CellId cell, WireNode& node);
 
   Grid& grid_;
   CellMap<uint32_t> index_;
