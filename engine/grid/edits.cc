@@ -153,6 +153,8 @@ void PlaceBlock(Grid& grid, CellId cell, const BlockSpec& spec) {
 void BreakBlock(Grid& grid, CellId cell) {
   const StateInfo& self = grid.InfoAt(cell);
   if (self.family == Family::kAir) return;
+  if (self.state().Is(Property::kWaterlogged))
+    return grid.Halt(cell, self.block, "would leave water behind");
   const CellId behind = grid.Step(cell, Opposite(self.facing));
   if (self.family == Family::kPistonHead && IsHeadAttached(grid, cell, self)) grid.Remove(behind);
   if (self.family == Family::kDoor && self.state().Is(Property::kHalf, Word::kUpper)) {

@@ -162,6 +162,8 @@ bool IsSlopeSupported(Grid& grid, CellId cell, const StateInfo& self) {
 void UpdateRail(Grid& grid, CellId cell, const StateInfo& self, NeighbourUpdate update) {
   if (grid.InfoAt(cell).block != self.block) return;
   if (!IsSupported(grid, cell, self)) {
+    if (self.state().Is(Property::kWaterlogged))
+      grid.Halt(cell, self.block, "would leave water behind");
     grid.Set(cell, kAir, update.moved ? kNotify | kMoved : kNotify);
   } else if (self.family == Family::kPoweredRail) {
     UpdatePoweredRail(grid, cell, self);

@@ -88,6 +88,8 @@ void Apply(World& world, Pos pos, const BreakEdit& /*edit*/) {
   const BlockState state = world.At(pos);
   if (state.Is(Family::kAir)) return world.Note(Rule::kEdit5, static_cast<int>(EditKind::kBreak));
   world.Note(Rule::kEdit3, Situation(state));
+  if (state.Is(Property::kWaterlogged))
+    return world.HaltUnmodelled(pos, "would leave water behind");
   if (state.Is(Family::kPistonHead) && IsAttachedHead(world, pos, state)) {
     world.Remove(Rule::kEdit3, pos - state.facing());
   }

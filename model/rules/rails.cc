@@ -148,6 +148,7 @@ void Updated(World& world, Pos pos, BlockState rail, const Notice& notice) {
   const bool supported = IsSupported(world, pos, rail);
   world.Note(Rule::kRail3, Situation(rail, Bits(supported, notice.moved)));
   if (!supported) {
+    if (rail.Is(Property::kWaterlogged)) world.HaltUnmodelled(pos, "would leave water behind");
     world.Set(Rule::kRail3, pos, kAir, notice.moved ? 67 : 3);
   } else if (rail.Is(Family::kPoweredRail)) {
     FollowPower(world, pos, rail);
