@@ -15,6 +15,7 @@ endfunction()
 
 redstep_fuzzer(block_state redstep_corpus)
 redstep_fuzzer(case redstep_corpus)
+redstep_fuzzer(engine redstep_corpus redstep_engine redstep_generators redstep_oracles)
 redstep_fuzzer(nbt redstep_corpus)
 redstep_fuzzer(schematic redstep_corpus)
 redstep_fuzzer(snbt redstep_corpus)
