@@ -59,12 +59,14 @@ class Grower {
     add(&Grower::AddElement, 100, 3);
     if (!blueprints_.empty()) add(&Grower::AddPart, 85, 7);
     if (swarm_.Has(Piece::kWire)) add(&Grower::AddRun, 70, 3);
+    if (swarm_.Has(Piece::kWire)) add(&Grower::AddMesh, 35, 2);
     add(&Grower::AddDriver, 70, 3);
     add(&Grower::AddStray, 40, 2);
     if (swarm_.Has(Piece::kObserver)) add(&Grower::AddWatcher, 80, 3);
     if (swarm_.HasAny(kAnalogSources | kItemMovers)) add(&Grower::AddReader, 60, 2);
     if (swarm_.Features(kPistons)) add(&Grower::AddPush, 80, 6);
     if (swarm_.HasAny(kRails)) add(&Grower::AddTrack, 90, 8);
+    if (swarm_.Features(kJoiners)) add(&Grower::AddClump, 90, 8);
     if (swarm_.HasAny(kItemMovers)) add(&Grower::AddPipe, 70, 5);
   }
 
@@ -94,7 +96,9 @@ class Grower {
 
   // An outlet, or else a new source beside the circuit.
   Port NeedOutlet() {
-    if (const std::optional<Port> outlet = FindOutlet()) return *outlet;
+    const bool own_source =
+        !swarm_.Has(Piece::kWire) && draft_.pieces().size() > 1 && random_.OneIn(2);
+    if (const std::optional<Port> outlet = FindOutlet(); outlet && !own_source) return *outlet;
     Port port = {AnyPiece().pos, swarm_.AnyHorizontal()};
     while (!draft_.IsFree(port.pos) || !draft_.IsFree(port.next())) port.pos = port.next();
     PutSource(port);
@@ -104,8 +108,9 @@ class Grower {
   // A free cell from which a piece would take power.
   std::optional<Port> FindInlet() {
     for (int attempt = 0; attempt < kAttempts && !draft_.pieces().empty(); ++attempt) {
-      const Pos pos = random_.Pick(draft_.pieces()).pos;
+      Pos pos = random_.Pick(draft_.pieces()).pos;
       const BlockState state = draft_.At(pos);
+      if (HearsFromAbove(state) && random_.OneIn(2)) pos = pos + Dir::kUp;
       const bool flat = IsDiode(state) || state.Is(Family::kWire);
       if (!flat && !state.Is(Trait::kConductor) && !kConsumers.Has(PieceOf(state))) continue;
       const Dir flow = flat || !random_.OneIn(4) ? swarm_.AnyHorizontal() : swarm_.AnyDir();
@@ -178,6 +183,7 @@ class Grower {
       draft_.PutOneOf(port, random_.OneIn(2) ? kDiodes : kDiodes | kConsumers | kConductors);
     } else if (draft_.PutOneOf(port, kConductors)) {
       const Dir side = swarm_.AnyDir();
+      if (random_.OneIn(3) && IsHorizontal(side)) draft_.PutOneOf({port.pos + side, side}, kDiodes);
       if (side == Dir::kDown) return;
       draft_.PutOneOf({port.pos + side, side},
                       {side == Dir::kUp ? Piece::kTorch : Piece::kWallTorch});
@@ -213,9 +219,48 @@ class Grower {
     if (!random_.OneIn(4)) draft_.PutOneOf({port.next(), port.flow}, kDiodes | kConsumers);
   }
 
+  // A patch of wire has many paths to each cell, and the order of its updates shows in those
+  // around.
+  void AddMesh() {
+    const Port outlet = NeedOutlet();
+    const Dir along = IsHorizontal(outlet.flow) ? outlet.flow : swarm_.AnyHorizontal();
+    const int width = random_.Between(2, 3);
+    Pos row = outlet.next() + (width == 3 ? Offset(Anticlockwise(along)) : Pos{});
+    const size_t first = draft_.pieces().size();
+    for (int rows = random_.Between(2, 3); rows > 0; --rows, row = row + along) {
+      Pos pos = row;
+      for (int i = 0; i < width; ++i, pos = pos + Clockwise(along)) {
+        draft_.Put({random_.OneIn(10) ? pos + Dir::kUp : pos, along}, Piece::kWire);
+      }
+    }
+    for (size_t i = first, end = draft_.pieces().size(); i < end; ++i) {
+      const Port edge = {draft_.pieces()[i].pos, swarm_.AnyHorizontal()};
+      draft_.PutOneOf({edge.next(), edge.flow}, kDiodes | kConsumers);
+    }
+  }
+
+  // Blocks that pass changes of shape to each other, beside and above something that moves.
+  void AddClump() {
+    const Port outlet = NeedOutlet();
+    const size_t first = draft_.pieces().size();
+    draft_.PutOneOf({outlet.next(), outlet.flow}, kConsumers);
+    for (int count = random_.Between(5, 14); count > 0 && first < draft_.pieces().size(); --count) {
+      const Pos pos =
+          draft_.pieces()[first + random_.Below(std::ssize(draft_.pieces()) - first)].pos;
+      const Dir side = swarm_.AnyDir();
+      draft_.PutOneOf({pos + side, side}, kJoiners);
+      if (random_.OneIn(2)) draft_.PutOneOf({pos - side, side}, kJoiners);
+    }
+  }
+
+  // Anything, one or two cells from a piece. Many rules look along its facing.
   void AddStray() {
     Pos pos = AnyPiece().pos;
-    for (int steps = random_.Between(1, 2); steps > 0; --steps) pos = pos + swarm_.AnyDir();
+    const BlockState near = draft_.At(pos);
+    const bool in_line = near.Has(Property::kFacing) && random_.OneIn(2);
+    for (int steps = 0; steps < 2 && !draft_.IsFree(pos); ++steps) {
+      pos = pos + (in_line ? near.facing() : swarm_.AnyDir());
+    }
     const Dir flow = swarm_.AnyDir();
     draft_.Put({pos, flow}, swarm_.AnyPiece());
   }
@@ -240,13 +285,13 @@ class Grower {
     const Port outlet = NeedOutlet();
     const Dir push = random_.OneIn(2) ? outlet.flow : swarm_.AnyDir();
     if (push == Opposite(outlet.flow) || !draft_.PutOneOf({outlet.next(), push}, kPistons)) return;
-    const int size = random_.OneIn(5) ? random_.Between(11, 13) : random_.Skewed(1, 8);
-    const bool lump = swarm_.HasAny(kSticky) && !random_.OneIn(4);
+    const int size = random_.OneIn(4) ? random_.Pick({11, 12, 12, 13}) : random_.Skewed(1, 8);
+    const bool lump = swarm_.HasAny(kSticky) && !random_.OneIn(3);
     const EnumSet<Piece> glue = {lump ? swarm_.OneOf(kSticky).value() : Piece::kSolid};
     std::vector<Pos> load;
     Pos pos = outlet.next() + push;
     for (int tries = 0; std::ssize(load) < size && tries < 3 * size; ++tries) {
-      const bool glued = random_.Percent(lump && load.empty() ? 100 : 75);
+      const bool glued = random_.Percent(size > 8 ? 92 : lump ? 70 : 40);
       if (draft_.PutOneOf({pos, swarm_.AnyDir()}, glued ? glue : kPayloads)) load.push_back(pos);
       if (load.empty()) return;
       pos = load.back() + push;
@@ -272,7 +317,7 @@ class Grower {
                                          : draft_.Put(port, Aimed(usual, port.flow));
       if (!put) return;
       if (random_.OneIn(usual.Is(Family::kRail) ? 3 : 20)) port.flow = Clockwise(port.flow);
-      port.pos = port.next() + Pos{0, random_.OneIn(3) ? climb : 0, 0};
+      port.pos = port.next() + Pos{0, random_.OneIn(2) ? climb : 0, 0};
     }
   }
 
@@ -295,6 +340,17 @@ class Grower {
   std::vector<const Blueprint*> blueprints_;
 };
 
+// Most cells of a box, lowest first.
+std::vector<Pos> SomeCellsOf(Pos size, Random& random) {
+  const int density = random.Pick({55, 70, 90});
+  std::vector<Pos> cells;
+  for (int i = 0; i < size.x * size.y * size.z; ++i) {
+    if (!random.Percent(density)) continue;
+    cells.push_back({i % size.x, i / (size.x * size.z), i / size.x % size.z});
+  }
+  return cells;
+}
+
 }  // namespace
 
 void Grow(Draft& draft, int additions) { Grower(draft).Grow(additions); }
@@ -303,20 +359,25 @@ void StirSoup(Draft& draft) {
   Swarm& swarm = draft.swarm();
   Random& random = draft.random();
   const Pos size = {random.Between(2, 4), random.Skewed(1, 4), random.Between(2, 4)};
-  const int density = random.Pick({60, 80, 100});
-  for (int y = 0; y < size.y; ++y) {
-    for (int x = 0; x < size.x; ++x) {
-      for (int z = 0; z < size.z; ++z) {
-        if (!random.Percent(density)) continue;
-        const Port port = {{x, y, z}, random.OneIn(4) ? swarm.AnyDir() : swarm.AnyHorizontal()};
-        if (draft.Put(port, swarm.AnyPiece())) continue;
-        // What cannot stand here makes way for something that the next layer can stand on.
-        if (random.OneIn(2)) draft.PutScenery(port.pos, swarm.DrawSupport());
-      }
-    }
+  for (const Pos pos : SomeCellsOf(size, random)) {
+    const Port port = {pos, random.OneIn(4) ? swarm.AnyDir() : swarm.AnyHorizontal()};
+    if (draft.Put(port, swarm.AnyPiece())) continue;
+    // What cannot stand here makes way for something that the next layer can stand on.
+    if (random.OneIn(2)) draft.PutScenery(pos, swarm.DrawSupport());
   }
   Grower grower(draft);
   for (int inputs = random.Between(1, 3); inputs > 0; --inputs) grower.AddDriver();
+}
+
+void StirWildSoup(Draft& draft) {
+  Swarm& swarm = draft.swarm();
+  Random& random = draft.random();
+  const Pos size = {random.Between(3, 5), random.Between(2, 4), random.Between(3, 5)};
+  for (const Pos pos : SomeCellsOf(size, random)) {
+    const BlockState state = swarm.DrawStale(swarm.AnyPiece());
+    if (draft.Put({pos}, state)) continue;
+    draft.PutScenery(pos, random.OneIn(2) ? state : swarm.DrawSupport());
+  }
 }
 
 }  // namespace redstep

@@ -10,5 +10,7 @@ void Grow(Draft& draft, int additions);
 
 // Fills a small box densely with the swarm's pieces, and gives it a few inputs.
 void StirSoup(Draft& draft);
+// Likewise with blocks in any state, and some without support.
+void StirWildSoup(Draft& draft);
 
 }  // namespace redstep

@@ -23,7 +23,7 @@ constexpr std::string_view kTypicalBlocks[] = {
     "rail", "rail", "rail", "rail", "rail", "detector_rail",
     "powered_rail", "powered_rail", "powered_rail", "activator_rail",
     "oak_fence", "nether_brick_fence", "glass_pane", "iron_bars",
-    "obsidian", "white_glazed_terracotta",
+    "obsidian", "white_glazed_terracotta", "white_glazed_terracotta",
     "sand", "tnt", "oak_sign", "water", "cake", "skeleton_skull",
 };
 // clang-format on

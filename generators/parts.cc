@@ -63,6 +63,7 @@ constexpr std::string_view kDrawings[] = {
     ". x^ | . c^ | @ # | . a",
     "@ f # c> x>",
     "@ a # c> x>",
+    ". x^ | . c^ | @ C | . n",
     "@ c> x> | . b",
     "@ c> w c> | . w | . w | . w | . b",
     "@ w w c> x> | . . c^ | . . a",

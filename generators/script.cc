@@ -14,25 +14,29 @@ constexpr int kBurnoutRecovery = 170;
 class Writer {
  public:
   Writer(Swarm& swarm, const Sites& sites)
-      : swarm_(swarm), random_(swarm.random()), sites_(sites) {}
+      : swarm_(swarm),
+        random_(swarm.random()),
+        sites_(sites),
+        pending_(sites.world.activity.pending) {}
 
   void ChooseControls() {
     Allow(&Writer::Flip, EditKind::kUse, !sites_.switches.empty(), 100, 8);
     Allow(&Writer::Stand, EditKind::kStand, !sites_.plates.empty(), 100, 4);
   }
 
-  void ChooseEvents() {
+  // Some cases leave the circuit intact, so that an engine's caches live long.
+  void ChooseEvents(int intact_percent) {
     ChooseControls();
     Allow(&Writer::Fill, EditKind::kFill, !sites_.containers.empty(), 85, 4);
     Allow(&Writer::TurnFrame, EditKind::kFrame, !sites_.frames.empty(), 40, 2);
-    // Half of the cases leave the circuit as it is, so that an engine's caches live long.
-    if (sites_.live.empty() || (!events_.empty() && random_.Percent(45))) return;
+    if (sites_.live.empty() || (!events_.empty() && random_.Percent(intact_percent))) return;
     for (int tries = 0; tries == 0 || (events_.empty() && tries < 8); ++tries) {
       Allow(&Writer::Adjust, EditKind::kUse, !sites_.adjustable.empty(), 45, 2);
       Allow(&Writer::Break, EditKind::kBreak, true, 60, 3);
       Allow(&Writer::Add, EditKind::kPlace, true, 60, 3);
       Allow(&Writer::Rewrite, EditKind::kSet, true, 45, 2);
       Allow(&Writer::Power, EditKind::kSet, swarm_.palette().Has(Piece::kRedstoneBlock), 40, 3);
+      Allow(&Writer::Witness, EditKind::kSet, swarm_.palette().Has(Piece::kLamp), 25, 3);
       Allow(&Writer::Update, EditKind::kUpdate, true, 30, 1);
     }
   }
@@ -43,13 +47,23 @@ class Writer {
     if (hinted_ && random_.Percent(70)) Compile();
     if (random_.Percent(65)) Pause();
     if (hinted_ && compiles_ == 0 && random_.Percent(70)) Compile();
-    for (int events = random_.Between(3, 10); events > 0; --events) WriteEvent();
+    for (int events = random_.Between(4, 12); events > 0; --events) WriteEvent();
     if (!hinted_ && random_.OneIn(24)) {
       steps_ = {Repeat{random_.Between(4, 16), std::move(steps_)}};
     }
     const bool torches = swarm_.HasAny({Piece::kTorch, Piece::kWallTorch});
-    WaitFor(torches && random_.OneIn(10) ? kBurnoutRecovery + random_.Below(40)
-                                         : random_.Between(6, 44));
+    WaitFor(torches && random_.OneIn(25) ? kBurnoutRecovery + random_.Below(40)
+                                         : random_.Skewed(4, 40));
+  }
+
+  void WriteUpheaval() {
+    hinted_ = random_.OneIn(4);
+    for (int events = random_.Between(6, 16); events > 0; --events) {
+      if (!events_.empty()) (this->*random_.Pick(events_))();
+      WaitFor(random_.Skewed(0, 6));
+      if (hinted_) MaybeHint();
+    }
+    WaitFor(random_.Between(2, 10));
   }
 
   void WorkControls() {
@@ -113,15 +127,15 @@ class Writer {
 
   // Mostly until just before, at or just after the moment when a tick is due.
   void Pause() {
-    if (now_ == 0 && !sites_.pending.empty() && random_.OneIn(2)) {
-      const int due = random_.Pick(sites_.pending).delay;
+    if (now_ == 0 && !pending_.empty() && random_.OneIn(2)) {
+      const int due = random_.Pick(pending_).delay;
       WaitFor(due - random_.Below(2));
     } else if (random_.OneIn(2)) {
       int ticks = random_.Pick(sites_.delays);
       if (random_.OneIn(3)) ticks += random_.Pick(sites_.delays);
       WaitFor(ticks + random_.Pick({-1, 0, 0, 1}));
     } else {
-      WaitFor(random_.OneIn(2) ? random_.Between(1, 4) : random_.Between(5, 20));
+      WaitFor(random_.OneIn(2) ? random_.Between(1, 4) : random_.Skewed(5, 20));
     }
   }
 
@@ -139,7 +153,9 @@ class Writer {
   }
 
   void Flip() {
-    const Cell cell = random_.Pick(sites_.switches);
+    // Mostly in turn, so that every input is tried.
+    flipped_ += random_.OneIn(3) ? random_.Below(std::ssize(sites_.switches)) : 1;
+    const Cell cell = sites_.switches[flipped_ % sites_.switches.size()];
     const Edit use = {cell.pos, UseEdit{}};
     if (cell.state.Is(Family::kLever) && random_.OneIn(3)) {
       Pulse(use, use);
@@ -175,8 +191,8 @@ class Writer {
   // A live block: often one with a tick waiting, or the one that was last edited.
   Cell Target() {
     if (!touched_.empty() && random_.OneIn(4)) return touched_.back();
-    if (!sites_.pending.empty() && random_.OneIn(4)) {
-      const Pos pos = random_.Pick(sites_.pending).pos;
+    if (!pending_.empty() && random_.OneIn(4)) {
+      const Pos pos = random_.Pick(pending_).pos;
       const auto found = std::ranges::lower_bound(sites_.live, pos, {}, &Cell::pos);
       if (found != sites_.live.end()) return *found;
     }
@@ -185,12 +201,24 @@ class Writer {
 
   // Where a block would matter to a live one, and the way from there to it.
   std::pair<Pos, Dir> Beside() {
-    const Cell cell = Target();
+    Cell cell = random_.OneIn(4) ? random_.Pick(sites_.world.blocks) : Target();
+    if (HearsFromAbove(cell.state) && random_.OneIn(2)) {
+      cell.pos = cell.pos + (random_.OneIn(3) ? cell.state.facing() : Dir::kUp);
+    }
     Dir side = random_.OneIn(4) ? swarm_.AnyDir() : swarm_.AnyHorizontal();
     if (cell.state.Has(Property::kFacing) && random_.OneIn(3)) side = cell.state.facing();
     Pos pos = cell.pos + side;
     if (random_.OneIn(6)) pos = pos + swarm_.AnyDir();
     return {pos, Opposite(side)};
+  }
+
+  // Likewise, and seldom a cell that is taken.
+  std::pair<Pos, Dir> RoomBeside() {
+    std::pair<Pos, Dir> room = Beside();
+    for (int tries = 0; tries < 3 && sites_.world.StateAt(room.first) != kAir; ++tries) {
+      room = Beside();
+    }
+    return room;
   }
 
   void Do(Edit edit) {
@@ -248,11 +276,14 @@ class Writer {
   }
 
   void Add() {
-    auto [pos, flow] = Beside();
-    if (random_.OneIn(2)) flow = random_.OneIn(2) ? Opposite(flow) : swarm_.AnyDir();
-    const BlockState state = swarm_.Draw(swarm_.AnyPiece(), flow);
+    auto [pos, flow] = RoomBeside();
+    const Piece piece = swarm_.AnyPiece();
+    if (piece == Piece::kWallTorch || random_.OneIn(3)) flow = Opposite(flow);
+    if (random_.OneIn(5)) flow = swarm_.AnyDir();
+    const BlockState state = swarm_.Draw(piece, flow);
     for (const Dir side : SupportSides(state)) {
-      if (!random_.OneIn(5)) Write(pos + side, swarm_.DrawSupport(), 100);
+      if (sites_.world.StateAt(pos + side) != kAir || random_.OneIn(5)) continue;
+      Write(pos + side, swarm_.DrawSupport(), 100);
     }
     Write(pos, state, 80);
   }
@@ -270,10 +301,20 @@ class Writer {
 
   // A redstone block comes and goes, which drives a circuit that has no switch.
   void Power() {
-    const Pos pos = Beside().first;
+    const Pos pos = RoomBeside().first;
     const BlockState source = swarm_.palette().Plainest(Piece::kRedstoneBlock);
     disturbed_ = true;
     Pulse({pos, SetEdit{{{source}}}}, {pos, SetEdit{{{kAir}}}});
+  }
+
+  // A lamp that is set lit stays so until an update reaches it, and then books a
+  // tick. So a few of them show which updates are sent, and in what order.
+  void Witness() {
+    const BlockState lamp = swarm_.palette().Plainest(Piece::kLamp).With(Property::kLit, true);
+    for (int count = random_.Between(2, 5); count > 0; --count) {
+      Do({RoomBeside().first, SetEdit{{{lamp}}}});
+    }
+    if (!sites_.switches.empty()) Flip();
   }
 
   void Update() {
@@ -288,9 +329,11 @@ class Writer {
   Swarm& swarm_;
   Random& random_;
   const Sites& sites_;
+  const std::vector<PendingTick>& pending_;
   std::vector<Event> events_;  // Each as often as its weight.
   std::vector<Cell> touched_;
   Steps steps_;
+  size_t flipped_ = 0;
   int now_ = 0;
   bool hinted_ = true;
   bool disturbed_ = false;  // Whether the last event may have undone an engine's compiling.
@@ -299,8 +342,7 @@ class Writer {
 
 }  // namespace
 
-Sites::Sites(const Snapshot& world)
-    : frames(world.frames), delays({2, 2, 4}), pending(world.activity.pending) {
+Sites::Sites(const Snapshot& snapshot) : world(snapshot), frames(world.frames), delays({2, 2, 4}) {
   for (const Cell& cell : world.blocks) {
     const BlockState state = cell.state;
     if (state.facts().slots > 0) containers.push_back(cell);
@@ -344,14 +386,21 @@ Sites::Sites(const Snapshot& world)
 
 Steps WriteScript(Swarm& swarm, const Sites& sites) {
   Writer writer(swarm, sites);
-  writer.ChooseEvents();
+  writer.ChooseEvents(35);
   writer.WriteScript();
+  return writer.Finish();
+}
+
+Steps WriteUpheaval(Swarm& swarm, const Sites& sites) {
+  Writer writer(swarm, sites);
+  writer.ChooseEvents(0);
+  writer.WriteUpheaval();
   return writer.Finish();
 }
 
 Steps WriteEvent(Swarm& swarm, const Sites& sites) {
   Writer writer(swarm, sites);
-  writer.ChooseEvents();
+  writer.ChooseEvents(20);
   writer.WriteEvent();
   return writer.Finish();
 }
@@ -359,7 +408,7 @@ Steps WriteEvent(Swarm& swarm, const Sites& sites) {
 Steps WorkControls(Swarm& swarm, const Sites& sites) {
   Writer writer(swarm, sites);
   writer.ChooseControls();
-  if (writer.idle()) writer.ChooseEvents();
+  if (writer.idle()) writer.ChooseEvents(0);
   writer.WorkControls();
   return writer.Finish();
 }

@@ -8,10 +8,11 @@
 
 namespace redstep {
 
-// What in a world is worth aiming a step at.
+// What in a world is worth aiming a step at. The world must outlive it.
 struct Sites {
-  explicit Sites(const Snapshot& world);
+  explicit Sites(const Snapshot& snapshot);
 
+  const Snapshot& world;
   std::vector<Cell> switches;  // Levers and buttons.
   std::vector<Cell> plates;
   std::vector<Cell> containers;
@@ -19,11 +20,12 @@ struct Sites {
   std::vector<Cell> live;         // All that have rules.
   std::vector<ItemFrame> frames;  // Those that are there, or that a comparator would read.
   std::vector<int> delays;        // After which something is due.
-  std::vector<PendingTick> pending;
 };
 
 // Edits, waits and hints for a whole case, from a random subset of their kinds.
 Steps WriteScript(Swarm& swarm, const Sites& sites);
+// A short script that mostly changes blocks, for a soup.
+Steps WriteUpheaval(Swarm& swarm, const Sites& sites);
 // One event of such a script, with the wait that follows it.
 Steps WriteEvent(Swarm& swarm, const Sites& sites);
 // Only what a player does to run a finished build: levers, buttons and plates.

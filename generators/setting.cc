@@ -232,6 +232,8 @@ void MakeStale(Random& random, Snapshot& world) {
       if (state.Is(Family::kComparator) && !random.OneIn(4)) {
         DataAt(cell.pos, world.data).output = on ? random.Between(1, 15) : 0;
       }
+    } else if (random.OneIn(3)) {  // As if a case file gave only its facing.
+      state = state.block().DefaultState().WithFacing(state.facing());
     } else {
       state = Varied(state, random);
     }

@@ -88,19 +88,33 @@ std::vector<BlockState> TinyAlphabet(const Palette& palette) {
 }  // namespace
 
 Case SwarmCase(const Palette& palette, Random& random) {
+  using enum Swarm::Breadth;
   Case test_case = EmptyCase(palette, random);
-  Swarm swarm(palette, random);
+  const int style = random.Below(100);
+  const bool wild = style < 22;
+  Swarm swarm(palette, random,
+              wild ? random.Pick({kMachines, kMixed, kMixed})
+                   : random.Pick({kLogic, kLogic, kLogic, kLogic, kMachines, kMachines, kMachines,
+                                  kMixed}));
   Draft draft(swarm);
-  if (random.OneIn(5)) {
+  if (wild) {
+    StirWildSoup(draft);
+  } else if (style < 34) {
     StirSoup(draft);
     Grow(draft, random.Below(3));
   } else {
-    Grow(draft, random.OneIn(16) ? random.Between(6, 14) : random.Between(2, 5));
+    Grow(draft, random.OneIn(20) ? random.Between(6, 14) : random.Between(2, 5));
   }
   draft.WriteTo(test_case.world);
   ChooseOrigin(palette, random, test_case);
-  ChooseStart(palette, random, test_case);
-  test_case.steps = WriteScript(swarm, Sites(test_case.world));
+  if (wild) {
+    test_case.start = random.Pick(palette.starts());
+    if (test_case.start == Start::kAsIs) MakeStale(random, test_case.world);
+  } else {
+    ChooseStart(palette, random, test_case);
+  }
+  const Sites sites(test_case.world);
+  test_case.steps = wild ? WriteUpheaval(swarm, sites) : WriteScript(swarm, sites);
   return test_case;
 }
 

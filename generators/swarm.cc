@@ -5,13 +5,11 @@
 namespace redstep {
 namespace {
 
-struct Ingredient {
-  Piece piece;
-  int percent;  // The chance that a case has it.
-  int weight;
-};
+using Ingredient = Swarm::Ingredient;
 
-// Every case draws from these, which are what processors are made of.
+constexpr EnumSet<Piece> kBasics = {Piece::kSolid, Piece::kLever, Piece::kRedstoneBlock};
+
+// Every case draws from these.
 constexpr Ingredient kLogic[] = {
     {Piece::kSolid, 100, 3},     {Piece::kWire, 92, 6},    {Piece::kRepeater, 80, 4},
     {Piece::kComparator, 65, 4}, {Piece::kTorch, 50, 1},   {Piece::kWallTorch, 55, 2},
@@ -30,7 +28,7 @@ constexpr Ingredient kWatching[] = {{Piece::kObserver, 100, 5},
                                     {Piece::kTrapdoor, 25, 2}};
 constexpr Ingredient kPushing[] = {{Piece::kStickyPiston, 90, 5},  {Piece::kPiston, 55, 3},
                                    {Piece::kSlime, 65, 4},         {Piece::kHoney, 35, 3},
-                                   {Piece::kObstacle, 35, 1},      {Piece::kObserver, 55, 3},
+                                   {Piece::kObstacle, 55, 2},      {Piece::kObserver, 55, 3},
                                    {Piece::kRedstoneBlock, 50, 1}, {Piece::kPistonHead, 6, 1}};
 constexpr Ingredient kItems[] = {{Piece::kHopper, 85, 5},    {Piece::kDropper, 55, 4},
                                  {Piece::kDispenser, 20, 2}, {Piece::kCrafter, 15, 2},
@@ -51,8 +49,8 @@ constexpr Ingredient kFoliage[] = {{Piece::kLeaves, 100, 6},
 
 // A theme that stands twice is drawn twice as often.
 constexpr std::span<const Ingredient> kThemes[] = {
-    kAnalog,  kAnalog,  kAnalog, kAnalog, kWatching, kWatching, kPushing,  kPushing, kPushing,
-    kPushing, kPushing, kItems,  kItems,  kItems,    kTracks,   kOpenings, kJoining, kFoliage};
+    kAnalog, kWatching, kPushing, kPushing,  kPushing,  kPushing, kItems,
+    kItems,  kItems,    kTracks,  kOpenings, kOpenings, kJoining, kFoliage};
 
 // With each stack limit, and one that a shulker box refuses.
 const std::vector<Item>& TypicalItems() {
@@ -64,16 +62,21 @@ const std::vector<Item>& TypicalItems() {
 
 }  // namespace
 
-Swarm::Swarm(const Palette& palette, Random& random) : palette_(palette), random_(random) {
+Swarm::Swarm(const Palette& palette, Random& random, Breadth breadth)
+    : palette_(palette), random_(random) {
+  // Wire costs the most to simulate, and machines do well with little of it.
+  const bool scant_logic = breadth == Breadth::kMachines;
   for (const Ingredient& ingredient : kLogic) {
-    if (random.Percent(ingredient.percent)) Add(ingredient.piece, ingredient.weight);
-  }
-  for (int themes = random.Pick({0, 0, 0, 1, 1, 1, 1, 1, 2, 2}); themes > 0; --themes) {
-    for (const Ingredient& ingredient : random.Pick(kThemes)) {
-      if (!random.Percent(ingredient.percent)) continue;
-      Add(ingredient.piece, ingredient.weight);
-      if (ingredient.weight > 2) featured_.Add(ingredient.piece);
+    const bool scant = scant_logic && !kBasics.Has(ingredient.piece);
+    if (random.Percent(scant ? ingredient.percent / 3 : ingredient.percent)) {
+      Add(ingredient.piece, scant_logic ? (ingredient.weight + 2) / 3 : ingredient.weight);
     }
+  }
+  if (breadth == Breadth::kLogic) {
+    if (random.OneIn(2)) AddTheme(kAnalog);
+  } else {
+    const int themes = breadth == Breadth::kMachines ? random.Between(1, 3) : random.Between(1, 8);
+    for (int i = 0; i < themes; ++i) AddTheme(random.Pick(kThemes));
   }
   if (random.OneIn(150)) Add(Piece::kUnmodelled, 2);
   Finish();
@@ -95,6 +98,15 @@ void Swarm::Add(Piece piece, int weight) {
   if (!palette_.Has(piece)) return;
   pieces_.Add(piece);
   bag_.insert(bag_.end(), random_.OneIn(6) ? 3 * weight : weight, piece);
+}
+
+void Swarm::AddTheme(std::span<const Ingredient> theme) {
+  for (const Ingredient& ingredient : theme) {
+    if (Has(ingredient.piece) && ingredient.weight < 3) continue;
+    if (!random_.Percent(ingredient.percent)) continue;
+    Add(ingredient.piece, ingredient.weight);
+    if (ingredient.weight >= 3) featured_.Add(ingredient.piece);
+  }
 }
 
 void Swarm::Finish() {

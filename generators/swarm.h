@@ -15,8 +15,19 @@ namespace redstep {
 // out of each case lets the rest meet far more often (swarm testing).
 class Swarm {
  public:
+  enum class Breadth : uint8_t {
+    kLogic,     // What processors are made of.
+    kMachines,  // A few themes, such as pistons or hoppers, and little logic.
+    kMixed,
+  };
+  struct Ingredient {
+    Piece piece;
+    int percent;  // The chance that a case has it.
+    int weight;
+  };
+
   // A random subset of the palette.
-  Swarm(const Palette& palette, Random& random);
+  Swarm(const Palette& palette, Random& random, Breadth breadth);
   // The pieces of a circuit that exists, and now and then one more.
   Swarm(const Palette& palette, Random& random, std::span<const Cell> cells);
 
@@ -43,6 +54,7 @@ class Swarm {
 
  private:
   void Add(Piece piece, int weight);
+  void AddTheme(std::span<const Ingredient> theme);
   void Finish();
 
   const Palette& palette_;
@@ -63,6 +75,8 @@ inline constexpr EnumSet<Piece> kSticky = {Piece::kSlime, Piece::kHoney};
 inline constexpr EnumSet<Piece> kRails = {Piece::kRail, Piece::kPoweredRail};
 inline constexpr EnumSet<Piece> kItemMovers = {Piece::kHopper, Piece::kDropper, Piece::kDispenser,
                                                Piece::kCrafter};
+inline constexpr EnumSet<Piece> kJoiners = {Piece::kWall, Piece::kFence,  Piece::kPane,
+                                            Piece::kGate, Piece::kLeaves, Piece::kLog};
 // What shows or uses a signal without passing it on.
 inline constexpr EnumSet<Piece> kConsumers =
     kPistons | kItemMovers | EnumSet<Piece>{Piece::kLamp,       Piece::kDoor,      Piece::kTrapdoor,
@@ -75,5 +89,10 @@ inline constexpr EnumSet<Piece> kPayloads =
     EnumSet<Piece>{Piece::kSolid,    Piece::kGlass, Piece::kRedstoneBlock, Piece::kObserver,
                    Piece::kObstacle, Piece::kLamp,  Piece::kNoteBlock,     Piece::kTrapdoor,
                    Piece::kLog,      Piece::kBulb,  Piece::kOddShape,      Piece::kWall};
+
+// Whether power in the cell above counts as its own (PIS-1, DISP-1, DOOR-1).
+inline bool HearsFromAbove(BlockState state) {
+  return (kPistons | EnumSet{Piece::kDropper, Piece::kDispenser, Piece::kDoor}).Has(PieceOf(state));
+}
 
 }  // namespace redstep
