@@ -27,8 +27,9 @@ Contest ContestOf(const Comparison& comparison) {
   if (comparison.against != "model") contest.reference = factory(comparison.against);
   if (comparison.strictness != "exact") contest.options.parts = {Part::kBlocks};
   if (comparison.strictness == "order-free") contest.screen = FindOrderDependence;
+  contest.subject_is_external = IsExternal(comparison.engine);
   // The protocol has no whole look in mid-run; each would be a run of its own.
-  if (IsExternal(comparison.engine)) contest.options.relations.Remove(Relation::kWatching);
+  if (contest.subject_is_external) contest.options.relations.Remove(Relation::kWatching);
   return contest;
 }
 

@@ -259,7 +259,8 @@ class CaseWriter {
 
   JsonWriter out_;
   std::string_view schematic_;
-  StateNames names_;
+  // Outlives the writer, of which the engine protocol makes one for each line.
+  static inline thread_local StateNames names_;
   // While set, a pending tick for the block that stands there need not name it.
   const Snapshot* start_ = nullptr;
 };

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <set>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "corpus/formats/case_json.h"
@@ -18,7 +19,16 @@ namespace {
 constexpr std::string_view kStateWanted = "a block state such as \"repeater[delay=2]\"";
 
 PartialState SpelledState(JsonValue value) {
-  return value.Checked(ParseBlockState(value.Text(kStateWanted)));
+  // An outside engine sends the same few states in line after line.
+  constexpr size_t kMostKnown = 1 << 14;
+  thread_local absl::flat_hash_map<std::string, PartialState> known;
+  const std::string_view text = value.Text(kStateWanted);
+  const absl::string_view key(text.data(), text.size());
+  if (const auto found = known.find(key); found != known.end()) return found->second;
+  const PartialState state = value.Checked(ParseBlockState(text));
+  if (known.size() == kMostKnown) known.clear();
+  if (value.ok()) known.emplace(key, state);
+  return state;
 }
 
 Dir Direction(JsonValue value) {

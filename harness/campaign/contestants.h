@@ -25,6 +25,7 @@ struct Contest {
   // If set, it tells why a case is to be skipped.
   using Screen = std::optional<std::string> (*)(const Case&);
   Screen screen = nullptr;
+  bool subject_is_external = false;
 };
 
 // The two sides, alive in a worker. Every call to them shows on its heartbeat.

@@ -1,5 +1,6 @@
 #include "harness/campaign/isolated_judge.h"
 
+#include <algorithm>
 #include <memory>
 #include <utility>
 
@@ -63,7 +64,12 @@ absl::StatusOr<Case> IsolatedJudge::WithAnswer(const Case& test_case, const Find
 
 absl::StatusOr<Reply> IsolatedJudge::Call(const std::string& request, double patience,
                                           const Deadline* deadline) {
-  if (absl::Status sent = worker_.Send(request, patience); !sent.ok()) return sent;
+  // An outside engine's work is not on the worker's CPU clock, and its own time limit is too
+  // long for a search among cases that hang.
+  constexpr double kLeastWallPatience = 0.05;
+  const bool by_wall_clock = contest_.subject_is_external && patience < kPatience;
+  if (by_wall_clock) patience = std::max(patience, kLeastWallPatience);
+  if (absl::Status sent = worker_.Send(request, patience, by_wall_clock); !sent.ok()) return sent;
   std::optional<Reply> reply;
   while (!reply) {
     if (deadline != nullptr && deadline->Passed()) {

@@ -157,7 +157,7 @@ void Worker::RunChild(pid_t parent, int socket, int pipe) {
   std::exit(0);
 }
 
-absl::Status Worker::Send(std::string_view request, double patience) {
+absl::Status Worker::Send(std::string_view request, double patience, bool by_wall_clock) {
   if (!running()) {
     if (absl::Status started = Start(); !started.ok()) return started;
   } else if (ftruncate(printed_, 0) != 0) {
@@ -165,6 +165,7 @@ absl::Status Worker::Send(std::string_view request, double patience) {
   }
   busy_ = true;
   patience_ = patience;
+  by_wall_clock_ = by_wall_clock;
   watched_call_ = 0;
   SendAll(socket_, Pack(request.size()));
   SendAll(socket_, request);
@@ -216,6 +217,11 @@ bool Worker::IsHung() {
   if (call != watched_call_) {
     watched_call_ = call;
     cpu_at_call_ = cpu;
+    wall_at_call_ = WallSeconds();
+  }
+  if (by_wall_clock_) {
+    return WallSeconds() - wall_at_call_ >
+           patience_ + allowance + kHangFactor * heartbeat_->earlier;
   }
   // The CPU time before the call is known only to the nearest look, and its
   // wall time grows with the machine's load, so the lesser of them counts.

@@ -72,7 +72,8 @@ class Worker {
   // A watched call is a hang once it has used more CPU time than `patience`
   // seconds, plus its allowance, plus a multiple of what the request had used
   // before it. Fails only if no process can be started.
-  absl::Status Send(std::string_view request, double patience);
+  // With `by_wall_clock`, the call's wall time counts in place of its CPU time.
+  absl::Status Send(std::string_view request, double patience, bool by_wall_clock = false);
   // The reply, if it is there. Does not block.
   std::optional<Reply> Poll();
   // Ends the process, and returns what the open request has emitted.
@@ -101,10 +102,12 @@ class Worker {
   std::string received_;
   bool busy_ = false;
   double patience_ = 0;
+  bool by_wall_clock_ = false;
   double earlier_cpu_ = 0;
   double cpu_at_request_ = 0;
   uint64_t watched_call_ = 0;
   double cpu_at_call_ = 0;
+  double wall_at_call_ = 0;
 };
 
 }  // namespace redstep

@@ -17,5 +17,12 @@ redstep_fuzzer(block_state redstep_corpus)
 redstep_fuzzer(case redstep_corpus)
 redstep_fuzzer(engine redstep_corpus redstep_engine redstep_generators redstep_oracles)
 redstep_fuzzer(nbt redstep_corpus)
+redstep_fuzzer(protocol redstep_corpus)
 redstep_fuzzer(schematic redstep_corpus)
 redstep_fuzzer(snbt redstep_corpus)
+
+# Not the whole harness, which would bring both engines with it.
+if(REDSTEP_LIBFUZZER)
+  target_sources(protocol_fuzzer PRIVATE
+    ../../harness/protocol/messages.cc ../../harness/protocol/told_world.cc)
+endif()

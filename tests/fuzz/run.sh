@@ -14,6 +14,7 @@ case $name in
     grep -ohE '[a-z_]+\[[a-z0-9_=,]+\]' -r $samples corpus/cases | sort -u | split -l 1 -a 3 - "$inputs/state-"
     ;;
   case) cp $samples/*.json corpus/cases/quirks/*.json "$inputs" ;;
+  protocol) sed -n 's/^[<>] //p' docs/protocol.md | split -l 1 - "$inputs/line-" ;;
   snbt) cp $samples/*.snbt "$inputs" ;;
   nbt | schematic)
     for sample in "$samples"/*; do
