@@ -200,7 +200,7 @@ class Grower {
   // Wire with turns and steps, some of them covered. A long run ends near the limit of its reach.
   void AddRun() {
     Port port = NeedOutlet();
-    const int length = random_.OneIn(14) ? random_.Between(13, 16) : random_.Skewed(1, 6);
+    const int length = random_.OneIn(20) ? random_.Between(13, 16) : random_.Skewed(1, 6);
     const int step_percent = random_.Pick({0, 25, 60});
     for (int laid = 0; laid < length; ++laid) {
       Port next = {port.next(), IsHorizontal(port.flow) ? port.flow : swarm_.AnyHorizontal()};

@@ -36,7 +36,8 @@ class Writer {
       Allow(&Writer::Add, EditKind::kPlace, true, 60, 3);
       Allow(&Writer::Rewrite, EditKind::kSet, true, 45, 2);
       Allow(&Writer::Power, EditKind::kSet, swarm_.palette().Has(Piece::kRedstoneBlock), 40, 3);
-      Allow(&Writer::Witness, EditKind::kSet, swarm_.palette().Has(Piece::kLamp), 25, 3);
+      Allow(&Writer::Witness, EditKind::kSet, swarm_.palette().Has(Piece::kLamp),
+            swarm_.HasAny(kPistons) ? 50 : 20, 3);
       Allow(&Writer::Update, EditKind::kUpdate, true, 30, 1);
     }
   }
@@ -47,7 +48,7 @@ class Writer {
     if (hinted_ && random_.Percent(70)) Compile();
     if (random_.Percent(65)) Pause();
     if (hinted_ && compiles_ == 0 && random_.Percent(70)) Compile();
-    for (int events = random_.Between(4, 12); events > 0; --events) WriteEvent();
+    for (int events = random_.Between(4, IsCostly() ? 6 : 12); events > 0; --events) WriteEvent();
     if (!hinted_ && random_.OneIn(24)) {
       steps_ = {Repeat{random_.Between(4, 16), std::move(steps_)}};
     }
@@ -98,6 +99,11 @@ class Writer {
 
   bool Can(EditKind kind) const { return swarm_.palette().capabilities().edits.Has(kind); }
 
+  // Wire that loses its power costs the square of its length (DEF-5).
+  bool IsCostly() const {
+    return sites_.live_by_family[static_cast<int>(Family::kWire)].size() > 10;
+  }
+
   void Allow(Event event, EditKind kind, bool possible, int percent, int weight) {
     if (possible && Can(kind) && random_.Percent(percent)) {
       events_.insert(events_.end(), weight, event);
@@ -142,7 +148,7 @@ class Writer {
   // Does one thing and then another, once or many times, as a pulse or a clock.
   void Pulse(const Edit& rise, const Edit& fall) {
     const int high = random_.Skewed(0, 6);
-    if (random_.OneIn(8)) {
+    if (random_.OneIn(IsCostly() ? 30 : 8)) {
       const Wait low = {random_.Between(1, 4)};
       steps_.emplace_back(Repeat{random_.Between(3, 10), {rise, Wait{high / 2 + 1}, fall, low}});
       return;
@@ -196,14 +202,20 @@ class Writer {
       const auto found = std::ranges::lower_bound(sites_.live, pos, {}, &Cell::pos);
       if (found != sites_.live.end()) return *found;
     }
-    return random_.Pick(sites_.live);
+    if (random_.OneIn(3)) return random_.Pick(sites_.live);
+    // Else the many wires would hide the one torch.
+    const Family family = random_.Pick(sites_.families);
+    return sites_.live[random_.Pick(sites_.live_by_family[static_cast<int>(family)])];
   }
 
   // Where a block would matter to a live one, and the way from there to it.
   std::pair<Pos, Dir> Beside() {
     Cell cell = random_.OneIn(4) ? random_.Pick(sites_.world.blocks) : Target();
-    if (HearsFromAbove(cell.state) && random_.OneIn(2)) {
-      cell.pos = cell.pos + (random_.OneIn(3) ? cell.state.facing() : Dir::kUp);
+    if (HearsFromAbove(cell.state) && random_.OneIn(3)) {
+      cell.pos = cell.pos + Dir::kUp;
+    } else if (cell.state.Has(Property::kFacing)) {  // Many rules reach along the facing.
+      const int reach = kPistons.Has(PieceOf(cell.state)) ? 3 : 1;
+      for (int i = random_.Between(0, reach); i > 0; --i) cell.pos = cell.pos + cell.state.facing();
     }
     Dir side = random_.OneIn(4) ? swarm_.AnyDir() : swarm_.AnyHorizontal();
     if (cell.state.Has(Property::kFacing) && random_.OneIn(3)) side = cell.state.facing();
@@ -270,14 +282,15 @@ class Writer {
     } else {
       Do({cell.pos, BreakEdit{}});
     }
-    if (random_.OneIn(2) || PieceOf(cell.state) == Piece::kNothing) return;
+    if (random_.OneIn(4) || PieceOf(cell.state) == Piece::kNothing) return;
     WaitFor(random_.Skewed(0, 5));
     Write(cell.pos, cell.state, 75);
   }
 
   void Add() {
     auto [pos, flow] = RoomBeside();
-    const Piece piece = swarm_.AnyPiece();
+    const Piece piece =
+        random_.OneIn(6) ? random_.Pick(swarm_.palette().pieces()) : swarm_.AnyPiece();
     if (piece == Piece::kWallTorch || random_.OneIn(3)) flow = Opposite(flow);
     if (random_.OneIn(5)) flow = swarm_.AnyDir();
     const BlockState state = swarm_.Draw(piece, flow);
@@ -311,7 +324,7 @@ class Writer {
   // tick. So a few of them show which updates are sent, and in what order.
   void Witness() {
     const BlockState lamp = swarm_.palette().Plainest(Piece::kLamp).With(Property::kLit, true);
-    for (int count = random_.Between(2, 5); count > 0; --count) {
+    for (int count = random_.Between(3, 8); count > 0; --count) {
       Do({RoomBeside().first, SetEdit{{{lamp}}}});
     }
     if (!sites_.switches.empty()) Flip();
@@ -347,6 +360,9 @@ Sites::Sites(const Snapshot& snapshot) : world(snapshot), frames(world.frames), 
     const BlockState state = cell.state;
     if (state.facts().slots > 0) containers.push_back(cell);
     if (state.Is(Family::kInert)) continue;
+    std::vector<int>& kin = live_by_family[static_cast<int>(state.family())];
+    if (kin.empty()) families.push_back(state.family());
+    kin.push_back(static_cast<int>(live.size()));
     live.push_back(cell);
     switch (PieceOf(state)) {
       case Piece::kButton:

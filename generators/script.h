@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "generators/swarm.h"
@@ -19,7 +20,9 @@ struct Sites {
   std::vector<Cell> adjustable;   // The other blocks with a use rule.
   std::vector<Cell> live;         // All that have rules.
   std::vector<ItemFrame> frames;  // Those that are there, or that a comparator would read.
-  std::vector<int> delays;        // After which something is due.
+  std::array<std::vector<int>, kFamilyCount> live_by_family;  // Indices into `live`.
+  std::vector<Family> families;                               // Those of `live`.
+  std::vector<int> delays;                                    // After which something is due.
 };
 
 // Edits, waits and hints for a whole case, from a random subset of their kinds.

@@ -189,10 +189,11 @@ void ChooseStart(const Palette& palette, Random& random, Case& test_case) {
     return;
   }
   if (!random.OneIn(8)) {
-    const bool mid_run = capabilities.loads.Has(Part::kPending) && random.OneIn(3);
+    // Without its waiting ticks, a circuit that has not come to rest would be stale.
+    const int ticks = capabilities.loads.Has(Part::kPending) ? random.Between(0, 16) : 40;
     test_case.start = Start::kStructure;
     Conform(palette, test_case);
-    StartAfter({Wait{mid_run ? random.Skewed(0, 8) : 24}}, test_case);
+    StartAfter({Wait{ticks}}, test_case);
   }
   const bool settled = test_case.start == Start::kAsIs && random.Percent(65);
   test_case.start = Start::kAsIs;

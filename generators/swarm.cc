@@ -12,7 +12,7 @@ constexpr EnumSet<Piece> kBasics = {Piece::kSolid, Piece::kLever, Piece::kRedsto
 // Every case draws from these.
 constexpr Ingredient kLogic[] = {
     {Piece::kSolid, 100, 3},     {Piece::kWire, 92, 6},    {Piece::kRepeater, 80, 4},
-    {Piece::kComparator, 65, 4}, {Piece::kTorch, 50, 1},   {Piece::kWallTorch, 55, 2},
+    {Piece::kComparator, 65, 4}, {Piece::kTorch, 55, 2},   {Piece::kWallTorch, 55, 2},
     {Piece::kLamp, 60, 2},       {Piece::kLever, 90, 3},   {Piece::kButton, 30, 1},
     {Piece::kPlate, 15, 1},      {Piece::kGlass, 40, 1},   {Piece::kRedstoneBlock, 45, 1},
     {Piece::kTarget, 15, 1},     {Piece::kOddShape, 6, 1}, {Piece::kObserver, 12, 2},
@@ -38,7 +38,7 @@ constexpr Ingredient kTracks[] = {
 constexpr Ingredient kOpenings[] = {{Piece::kDoor, 65, 4}, {Piece::kTrapdoor, 50, 3},
                                     {Piece::kGate, 40, 3}, {Piece::kNoteBlock, 40, 3},
                                     {Piece::kBulb, 40, 3}, {Piece::kObserver, 40, 2}};
-constexpr Ingredient kJoining[] = {{Piece::kWall, 75, 5},     {Piece::kFence, 40, 3},
+constexpr Ingredient kJoining[] = {{Piece::kWall, 85, 7},     {Piece::kFence, 40, 3},
                                    {Piece::kPane, 40, 3},     {Piece::kGate, 50, 2},
                                    {Piece::kTrapdoor, 50, 2}, {Piece::kOddShape, 40, 1},
                                    {Piece::kObserver, 50, 2}, {Piece::kStickyPiston, 40, 2}};
