@@ -46,6 +46,22 @@ void TorchHistory::DropExpired(int64_t now) {
   }
 }
 
+void Grid::AddTorchRecord(CellId cell) {
+  if (seam_ != nullptr) return seam_->AddTorchRecord(cell);
+  torch_history_.Add(cell, now());
+}
+
+int Grid::CountTorchRecords(CellId cell) {
+  if (seam_ != nullptr) return seam_->CountTorchRecords(cell);
+  torch_history_.DropExpired(now());
+  return torch_history_.CountAt(cell);
+}
+
+CellWord Grid::HookedWordAt(CellId cell) const {
+  seam_->Touch(cell);
+  return cells_[cell];
+}
+
 void Grid::Tick() {
   BeginTick();
   RunScheduledTicks();
@@ -201,7 +217,14 @@ void Grid::Guard(CellId cell, BlockState state, Stimulus stimulus, Dir from) {
   if (response.recheck_delay > 0) Schedule(cell, Block{}, response.recheck_delay);
 }
 
+bool Grid::GuardIgnores(CellId cell, Stimulus stimulus, Dir from) {
+  const SceneryResponse response =
+      RespondAsScenery(GridSurroundings(*this), cells_.PosOf(cell), StateAt(cell), stimulus, from);
+  return response.action.empty() && response.recheck_delay == 0;
+}
+
 void Grid::Sweep() {
+  if (seam_ != nullptr) return;  // The other tier holds cell ids.
   std::vector<CellId> kept = occupied_;
   scheduler_.ListPending(listed_ticks_);
   for (const ScheduledTick& tick : listed_ticks_) kept.push_back(tick.cell);

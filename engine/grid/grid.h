@@ -5,6 +5,7 @@
 #include <optional>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "engine/base/cells.h"
@@ -82,10 +83,35 @@ class Grid {
   void RunScheduledTick(const ScheduledTick& tick);
   void FinishTick();
 
+  // For a second tier (seam.h), which also keeps the time.
+  void SetSeam(Seam* seam) {
+    seam_ = seam;
+    scheduler_.SetSeam(seam);
+  }
+  // In place of BeginTick, and as often as need be.
+  void JoinTick(int64_t now) {
+    scheduler_.SetNow(now);
+    handling_tick_ = true;
+  }
+  bool HasWorkToFinishTick() const {
+    return !events_.empty() || !occupied_.empty() || entities_.AnyAwake();
+  }
+  // Whether UPD-6 has dropped a request since the last call.
+  bool TakeRequestsDropped() { return std::exchange(requests_dropped_, false); }
+  // TORCH-4, whichever tier keeps the records.
+  void AddTorchRecord(CellId cell);
+  int CountTorchRecords(CellId cell);
+
   // Reading.
   Cells& cells() { return cells_; }
   // Whatever depends on a level or on a block's switch is read through this.
-  CellWord WordAt(CellId cell) const { return cells_[cell]; }
+  [[gnu::always_inline]] CellWord WordAt(CellId cell) const {
+    const CellWord word = cells_[cell];
+    if ((word & kHooked) != 0) [[unlikely]] {
+      return HookedWordAt(cell);
+    }
+    return word;
+  }
   BlockState StateAt(CellId cell) const { return StateOf(WordAt(cell)); }
   const StateInfo& Info(BlockState state) const { return infos_[state.id()]; }
   const StateInfo& InfoAt(CellId cell) const { return Info(StateAt(cell)); }
@@ -189,6 +215,7 @@ class Grid {
             Stop::Kind kind = Stop::Kind::kUnmodelled);
   // Asks the guard of scenery.h.
   void Guard(CellId cell, BlockState state, Stimulus stimulus, Dir from = Dir::kDown);
+  bool GuardIgnores(CellId cell, Stimulus stimulus, Dir from);
 
   // Frees storage that holds nothing. Between steps only.
   void Sweep();
@@ -224,6 +251,7 @@ class Grid {
   };
   static constexpr int64_t kIdleBudget = int64_t{1} << 62;
 
+  [[gnu::cold]] CellWord HookedWordAt(CellId cell) const;
   bool Accept() { return --budget_ >= 0; }
   void Reshape(CellId cell, Dir from, BlockState neighbour, int flags, int depth);
   void Submit(const Request& request);
@@ -258,7 +286,10 @@ class Grid {
   std::optional<Stop> stop_;
   RandomSource random_;
 
+  Seam* seam_ = nullptr;
+
   bool in_chain_ = false;
+  bool requests_dropped_ = false;
   int64_t budget_ = kIdleBudget;  // How many more requests UPD-6 accepts.
   std::vector<Request> requests_;
 

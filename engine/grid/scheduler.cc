@@ -31,6 +31,7 @@ void Scheduler::Reset(Pos origin) {
 }
 
 void Scheduler::Schedule(CellId cell, Block block, int delay, int priority) {
+  if (seam_ != nullptr) return seam_->Schedule(cell, block, delay, priority);
   if (IsPending(cell, block) && !Seeded(Fault::kDuplicateTick)) return;
   ChangeMarks(cell, block, 0, kPending);
   if (Seeded(Fault::kWheelWraps) && delay > 0) delay = (delay - 1) % kWheelSize + 1;
@@ -151,6 +152,16 @@ void Scheduler::MergeColumns() {
     }
     if (!begins_column(head + 1)) add_head(head + 1);
   }
+}
+
+std::vector<ScheduledTick> Scheduler::TakeAll() {
+  std::vector<ScheduledTick> ticks;
+  ListPending(ticks);
+  std::ranges::sort(ticks, {}, &ScheduledTick::sequence);
+  for (const ScheduledTick& tick : ticks) ChangeMarks(tick.cell, tick.block, kPending, 0);
+  for (std::vector<ScheduledTick>& slot : wheel_) slot.clear();
+  off_wheel_.clear();
+  return ticks;
 }
 
 void Scheduler::ListPending(std::vector<ScheduledTick>& ticks) const {

@@ -7,6 +7,7 @@
 
 #include "engine/base/cells.h"
 #include "engine/faults/fault.h"
+#include "engine/grid/seam.h"
 
 namespace redstep::engine::REDSTEP_BUILD {
 
@@ -30,8 +31,12 @@ class Scheduler {
 
   int64_t now() const { return now_; }
   void Schedule(CellId cell, Block block, int delay, int priority);
-  bool IsPending(CellId cell, Block block) const { return (Marks(cell, block) & kPending) != 0; }
+  bool IsPending(CellId cell, Block block) const {
+    if (seam_ != nullptr) return seam_->IsPending(cell, block);
+    return (Marks(cell, block) & kPending) != 0;
+  }
   bool IsAboutToRun(CellId cell, Block block) const {
+    if (seam_ != nullptr) return seam_->IsAboutToRun(cell, block);
     return (Marks(cell, block) & kAboutToRun) != 0 && !Seeded(Fault::kDueNowUnseen);
   }
   // After a write that changed the block at `cell`.
@@ -48,6 +53,12 @@ class Scheduler {
 
   // Overwrites `ticks` with the pending entries, by due time, priority and sequence.
   void ListPending(std::vector<ScheduledTick>& ticks) const;
+
+  // While there is a seam it keeps the entries and the time, and there are none here.
+  void SetSeam(Seam* seam) { seam_ = seam; }
+  void SetNow(int64_t now) { now_ = now; }
+  // Removes the pending entries, and returns them in the order of scheduling.
+  std::vector<ScheduledTick> TakeAll();
 
  private:
   static constexpr int kWheelSize = 16;
@@ -72,6 +83,7 @@ class Scheduler {
 
   Cells& cells_;
   const StateInfo* infos_ = StateTable::Get().infos();
+  Seam* seam_ = nullptr;
   Pos origin_;
   int64_t now_ = 0;
   uint64_t next_sequence_ = 0;

@@ -46,18 +46,16 @@ void UpdateTorch(Grid& grid, CellId cell, const StateInfo& self) {
 // TORCH-4.
 void TickTorch(Grid& grid, CellId cell, const StateInfo& self) {
   if (self.on != TorchHasInput(grid, cell, self)) return;
-  TorchHistory& history = grid.torch_history();
-  history.DropExpired(grid.now());
   const auto burnt_out = [&] {
     const int toggles_per_record = Seeded(Fault::kBurnoutMiscounted) ? 2 : 1;
-    return history.CountAt(cell) * toggles_per_record >= kRecordsToBurnOut;
+    return grid.CountTorchRecords(cell) * toggles_per_record >= kRecordsToBurnOut;
   };
   if (!self.on) {
     if (!burnt_out()) grid.Set(cell, self.toggled, kNotify);
     return;
   }
   grid.Set(cell, self.toggled, kNotify);
-  history.Add(cell, grid.now());
+  grid.AddTorchRecord(cell);
   if (burnt_out()) grid.Schedule(cell, grid.InfoAt(cell).block, kBurnoutDelay);
 }
 

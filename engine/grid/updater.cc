@@ -12,6 +12,7 @@ constexpr int kRequestsPerChain = 1'000'000;  // UPD-6.
 }  // namespace
 
 void Grid::Store(CellId cell, const StateInfo& info) {
+  if (seam_ != nullptr) seam_->BeforeStore(cell, InfoAt(cell), info);
   const CellWord old_word = cells_[cell];
   const StateInfo& old_info = Info(StateOf(old_word));
   Log(cell);
@@ -100,6 +101,7 @@ void Grid::RunChain() {
     Run(request);
   }
   in_chain_ = false;
+  requests_dropped_ |= budget_ < 0;
   budget_ = stop_ ? 0 : kIdleBudget;
 }
 

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <vector>
+
+#include "engine/compiled/node.h"
+
+namespace redstep::engine::REDSTEP_BUILD::compiled {
+
+// Says what one variant of a driver's tick sends: a place in a ListStore, then
+// four bits that hold a number of links or a SlotCode.
+using ListSlot = uint32_t;
+
+// Up to this many links are copied as one block, whatever their number.
+inline constexpr uint32_t kShortList = 8;
+
+enum SlotCode : uint32_t {
+  kLongList = kShortList + 1,  // The word before the links holds their number.
+  kUntraced,                   // A change of a comparator that has not happened yet.
+  kMemoised,                   // The place is that of the driver's header.
+  kNearBurnout,                // A torch's kFall. The true slot is its kRiseAndBook.
+  kUnplanned,
+  kRunsOnGrid,
+};
+
+constexpr ListSlot MakeSlot(uint32_t place, uint32_t code) { return place << 4 | code; }
+constexpr uint32_t PlaceOf(ListSlot slot) { return slot >> 4; }
+constexpr uint32_t CodeOf(ListSlot slot) { return slot & 15; }
+
+// Links that are stored as words.
+struct StoredList {
+  const uint32_t* words = nullptr;
+  uint32_t count = 0;
+};
+
+// Slots and lists in one array, so that a driver's lie side by side.
+class ListStore {
+ public:
+  // Slots that every store begins with. A new Node points at the first.
+  static constexpr uint32_t kOnGridSlots = 0;
+  static constexpr uint32_t kUnplannedSlots = 1;
+  static constexpr uint32_t kSilentSlots = 2;
+
+  ListStore() { Clear(); }
+  void Clear() {
+    words_.assign(kPadding, 0);
+    Append({{MakeSlot(0, kRunsOnGrid), MakeSlot(0, kUnplanned), MakeSlot(0, 0)}});
+  }
+
+  uint32_t size() const { return static_cast<uint32_t>(words_.size() - kPadding); }
+  const uint32_t* words() const { return words_.data(); }
+  uint32_t& operator[](uint32_t place) { return words_[place]; }
+
+  // Each returns the place of what it added.
+  uint32_t Allocate(size_t count) {
+    const uint32_t place = size();
+    words_.resize(words_.size() + count);
+    return place;
+  }
+  uint32_t Append(std::span<const uint32_t> words) { return AppendBytes(std::as_bytes(words)); }
+  uint32_t AppendBytes(std::span<const std::byte> bytes) {
+    const uint32_t place = Allocate(bytes.size() / sizeof(uint32_t));
+    if (!bytes.empty()) std::memcpy(&words_[place], bytes.data(), bytes.size());
+    return place;
+  }
+
+  ListSlot AddList(std::span<const Link> links) {
+    const auto count = static_cast<uint32_t>(links.size());
+    if (count > kShortList) Append({{count}});
+    return MakeSlot(AppendBytes(std::as_bytes(links)), count > kShortList ? kLongList : count);
+  }
+  // The list of `whole`, which holds `links`, without its last link.
+  ListSlot WithoutLast(ListSlot whole, std::span<const Link> links) {
+    return links.size() <= kShortList ? whole - 1 : AddList(links.first(links.size() - 1));
+  }
+  StoredList ListAt(ListSlot slot) const {
+    const uint32_t* const links = &words_[PlaceOf(slot)];
+    return {links, CodeOf(slot) == kLongList ? links[-1] : CodeOf(slot)};
+  }
+
+ private:
+  // A block copy may read this far past the last list.
+  static constexpr size_t kPadding = kShortList * sizeof(Link) / sizeof(uint32_t);
+
+  std::vector<uint32_t> words_;
+};
+
+}  // namespace redstep::engine::REDSTEP_BUILD::compiled

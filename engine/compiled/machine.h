@@ -1,0 +1,105 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "engine/compiled/agenda.h"
+#include "engine/compiled/netlist.h"
+#include "engine/compiled/planner.h"
+
+namespace redstep::engine::REDSTEP_BUILD::compiled {
+
+// Runs phase 2 of the game tick on the nodes, in batches. It evaluates some due
+// nodes and joins their lists, then delivers the links in one flat loop, so no
+// branch depends on a block's kind, its list's length or whether it books.
+//
+// That is exact unless a link reaches a node that was evaluated ahead of its
+// turn. Then the node is evaluated again, and if it would act otherwise, the
+// rest of the batch is undone.
+class Machine {
+ public:
+  Machine(Netlist& netlist, Planner& planner, const Limits& limits, int64_t now);
+
+  Agenda& agenda() { return agenda_; }
+  int64_t now() const { return agenda_.now(); }
+  int64_t compiled_ticks() const { return compiled_ticks_; }
+  // After nodes have been made.
+  void MakeRoom();
+
+  enum class Pause : uint8_t {
+    kNone,
+    kGridEntry,    // In a tick: call TakeGridEntry, run that, then Resume.
+    kRunListFull,  // Before a tick that would meet SCHED-6.
+  };
+  Pause RunUntil(int64_t time);
+  NodeId TakeGridEntry();
+  Pause Resume();
+
+  // Uses of compiled levers wait, to run as one batch before anything else happens.
+  void QueueUse(NodeId lever) {
+    run_list_[run_size_++] = lever;
+    if (run_size_ == limits_.batch) RunUses();
+  }
+  void FlushUses() {
+    if (run_size_ > 0) RunUses();
+  }
+
+  void Book(NodeId id, int delay, int priority);
+  bool IsAboutToRun(NodeId id);
+
+  // Brings the torch ledger up to date.
+  void CountOutages();
+  void RecordOutage(NodeId torch, TorchLedger::Page page, int64_t time);
+
+  // The nodes that have run since ForgetRuns; null if there were too many to list.
+  std::vector<NodeId>* runs() { return listing_runs_ ? &runs_ : nullptr; }
+  void ForgetRuns();
+
+ private:
+  struct Outage {
+    NodeId torch;
+    uint32_t time;
+  };
+  // A torch goes out at most twice in this time.
+  static constexpr int kChorePeriod = 8;
+
+  void DoChores();
+  void RestartSerials();
+  void RunUses();
+  bool RunBatches();
+  void EndRunList();
+  void EvaluateShortLists(uint32_t end);
+  bool EvaluateOne(bool is_first);
+  bool ClearOfBurnout(NodeId torch);
+  void DeliverLinks();
+  uint32_t DeliverWithCare(uint32_t index);
+  void Notify(NodeId id, uint32_t serial);
+  bool KeepsItsCourse(NodeId id, uint8_t wanted);
+  void UndoFrom(NodeId id);
+
+  Netlist& netlist_;
+  Planner& planner_;
+  const Limits limits_;
+  const Automaton& automaton_ = Automaton::Get();
+  Agenda agenda_;
+  int64_t next_chores_;
+  int64_t compiled_ticks_ = 0;
+  uint32_t serial_ = 0;  // That of the batch's first link.
+
+  std::vector<NodeId> run_list_;
+  uint32_t run_size_ = 0;
+  uint32_t cursor_ = 0;           // The first entry that has not been evaluated.
+  std::vector<uint32_t> places_;  // By node: its place in the run list of `placed_at_`.
+  int64_t placed_at_ = -1;
+
+  std::vector<Link> links_;
+  uint32_t link_count_ = 0;
+
+  std::vector<Outage> outages_;  // Not yet in the ledger.
+  uint32_t outage_count_ = 0;
+
+  std::vector<NodeId> runs_;
+  bool listing_runs_ = true;
+};
+
+}  // namespace redstep::engine::REDSTEP_BUILD::compiled
