@@ -198,6 +198,9 @@ StateInfo Describe(BlockState state) {
     info.guarded = true;
     info.shape_sides = kAllSides;
   }
+  // These three look at the update's source or pass it on.
+  info.ignores_repeats = !info.guarded && info.family != Family::kDoor && !info.IsRail() &&
+                         info.family != Family::kPistonHead;
   if (info.shape_sides != 0) info.word |= kHearsShapes;
   return info;
 }

@@ -97,8 +97,9 @@ struct alignas(32) StateInfo {
   bool has_placement : 1 = false;
   bool has_removal : 1 = false;
   bool has_tick : 1 = false;
-  bool meets_items : 1 = false;  // A hopper beside it would try to move items.
-  bool guarded : 1 = false;      // It has one of the traits of scenery.h.
+  bool ignores_repeats : 1 = false;  // See Grid::IsRepeat.
+  bool meets_items : 1 = false;      // A hopper beside it would try to move items.
+  bool guarded : 1 = false;          // It has one of the traits of scenery.h.
 };
 
 class StateTable {

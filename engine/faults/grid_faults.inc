@@ -13,6 +13,8 @@ REDSTEP_FAULT(kDueNowUnseen, "due-now-unseen",
 REDSTEP_FAULT(kDuplicateTick, "duplicate-tick", "A block with a tick waiting books a second")
 REDSTEP_FAULT(kInputLate, "input-late", "Ticks booked by an edit fire one tick late")
 REDSTEP_FAULT(kWheelWraps, "wheel-wraps", "A delay longer than the timing wheel wraps round")
+REDSTEP_FAULT(kRepeatOutdated, "repeat-outdated",
+              "An update is skipped as a repeat although one block was written since the last")
 
 // Components.
 REDSTEP_FAULT(kLockLate, "lock-late",

@@ -66,8 +66,6 @@ void OnNeighbourUpdate(Grid& grid, CellId cell, const StateInfo& self, Neighbour
     grid.Guard(cell, self.state(), Stimulus::kNeighbourUpdate);
   }
   switch (self.family) {
-    case Family::kWire:
-      return UpdateWire(grid, cell, self, update);
     case Family::kRepeater:
     case Family::kComparator:
       return UpdateDiode(grid, cell, self);

@@ -9,15 +9,33 @@
 namespace redstep::engine::REDSTEP_BUILD {
 namespace {
 
+// EXP-7: the places at which an offer would queue a wire.
+inline uint32_t OffersTaken(const Cells& cells, const WireNode& node, int power, bool falling) {
+  uint32_t taken = 0;
+  for (uint32_t places = node.offers_to; places != 0; places &= places - 1) {
+    const int place = std::countr_zero(places);
+    const int level = LevelOf(cells[node.near[place]]);
+    taken |= static_cast<uint32_t>(falling ? level > 0 : level < power - 1) << place;
+  }
+  return taken;
+}
+
+// Whether a run from this wire would end after its first step, with no change.
+inline bool IsSettled(Grid& grid, CellId cell) {
+  const WireNode& node = grid.wires().Get(cell, WireNode::kLinks);
+  const int power = LevelOf(grid.WordAt(cell));
+  return power == std::max(PowerFromOutside(grid, node), PowerFromWire(grid, node)) &&
+         OffersTaken(grid.cells(), node, power, /*falling=*/false) == 0;
+}
+
 // EXP-3 to EXP-7. A wire's table power is kept in the level of its cell's word
-// and put back at the end: nothing else runs while the network is worked out.
+// until the entry is taken out: no other rule runs before then.
 class NetworkSearch {
  public:
   explicit NetworkSearch(Grid& grid) : grid_(grid), cells_(grid.cells()), run_(grid.wire_run()) {}
 
-  // Appends the table to WireRun::tables.
+  // Appends the table to WireRun::tables, with the stored powers.
   void Run(CellId start, Orientation orientation) {
-    const size_t first = run_.tables.size();
     run_.off_queue.clear();
     run_.on_queue.clear();
     if (grid_.IsWire(start)) {
@@ -29,15 +47,6 @@ class NetworkSearch {
     }
     DrainOffQueue();
     DrainOnQueue();
-    for (size_t i = first; i < run_.tables.size(); ++i) {
-      Grid::WireEntry& entry = run_.tables[i];
-      WireNode& node = NodeAt(entry.cell);
-      const int stored = entry.power;
-      node.in_table = false;
-      entry.orientation = node.orientation;
-      entry.power = static_cast<uint8_t>(LevelOf(cells_[entry.cell]));
-      SetLevel(entry.cell, stored);
-    }
   }
 
  private:
@@ -79,13 +88,7 @@ class NetworkSearch {
   }
 
   [[gnu::always_inline]] void Spread(const WireNode& node, int power, bool falling) {
-    // First which offers are taken (EXP-7), which is seldom more than one.
-    uint32_t taken = 0;
-    for (uint32_t places = node.offers_to; places != 0; places &= places - 1) {
-      const int place = std::countr_zero(places);
-      const int level = LevelOf(cells_[node.near[place]]);
-      taken |= static_cast<uint32_t>(falling ? level > 0 : level < power - 1) << place;
-    }
+    const uint32_t taken = OffersTaken(cells_, node, power, falling);
     if (taken == 0) return;
     if ((taken & (taken - 1)) != 0) return OfferInOrder(node, taken, falling);
     const int place = std::countr_zero(taken);
@@ -124,20 +127,38 @@ class NetworkSearch {
   Grid::WireRun& run_;
 };
 
-// EXP-8. Returns whether the entry stays. Quiet wires: where no block hears the
-// shape updates, the write is one store and a count for UPD-6.
-bool WriteBack(Grid& grid, Grid::WireEntry entry, bool placed) {
+// Gives the entry its table power, and the cell its stored one.
+inline void TakeOut(Grid& grid, Grid::WireEntry& entry, WireNode& node) {
+  const CellWord word = grid.cells()[entry.cell];
+  grid.cells().Replace(entry.cell, WithLevel(word, entry.power));
+  node.in_table = false;
+  entry.orientation = node.orientation;
+  entry.power = static_cast<uint8_t>(LevelOf(word));
+}
+
+// EXP-8. Returns whether the entry stays.
+bool WriteBack(Grid& grid, Grid::WireEntry entry, int flags) {
   const StateInfo& wire = grid.InfoAt(entry.cell);
   if (wire.family != Family::kWire || LevelOf(wire.word) == entry.power) return false;
-  const BlockState state = grid.table().Wire(wire.wire, entry.power);
-  const WireNode& node = grid.wires().Get(entry.cell, WireNode::kAudience);
-  if (placed || node.shapes_heard) {
-    grid.Set(entry.cell, state, placed ? kQuiet : kSkipWire);
-  } else {
-    grid.CountRequests(node.shape_requests);
-    grid.StoreAlike(entry.cell, grid.Info(state).word);
-  }
+  grid.Set(entry.cell, grid.table().Wire(wire.wire, entry.power), flags);
   return true;
+}
+
+// TakeOut and WriteBack within a chain that will accept every request. Quiet
+// wires: requests that no block hears are only counted, which then has the same
+// effect at any time. Returns whether the entry has updates left to send.
+inline bool WriteBackQuietly(Grid& grid, Grid::WireEntry& entry) {
+  WireNode& node = grid.wires().Get(entry.cell, WireNode::kAudience);
+  const int stored = entry.power;
+  TakeOut(grid, entry, node);
+  if (entry.power == stored) return false;
+  const bool heard = node.updates_heard;
+  if (!heard) grid.CountRequests(node.update_requests);
+  if (node.shapes_heard) return WriteBack(grid, entry, kSkipWire) && heard;
+  grid.CountRequests(node.shape_requests);
+  const BlockState state = grid.table().Wire(grid.InfoAt(entry.cell).wire, entry.power);
+  grid.StoreAlike(entry.cell, grid.Info(state).word);
+  return heard;
 }
 
 // EXP-9.
@@ -175,6 +196,7 @@ void SendUpdates(Grid& grid, Grid::WireEntry entry) {
 
 void RunExperimentalController(Grid& grid, CellId cell, Orientation orientation, bool placement) {
   if (orientation == Orientation::kNone) orientation = grid.Orient();
+  if (grid.IsWire(cell) && IsSettled(grid, cell)) return;
   std::vector<Grid::WireEntry>& tables = grid.wire_run().tables;
   const size_t first = tables.size();
   NetworkSearch(grid).Run(cell, WithUp(orientation, Dir::kUp));
@@ -182,9 +204,21 @@ void RunExperimentalController(Grid& grid, CellId cell, Orientation orientation,
   // Runs that start meanwhile use the space above, and may move it.
   const size_t end = tables.size();
   size_t kept = first;
-  for (size_t i = first; i < end; ++i) {
-    const Grid::WireEntry entry = tables[i];
-    if (WriteBack(grid, entry, placement && i == first)) tables[kept++] = entry;
+  constexpr int kMostRequestsPerWire = 22 + 30;  // EXP-8 and EXP-9.
+  if (!placement && grid.ChainAccepts(static_cast<int>(end - first) * kMostRequestsPerWire)) {
+    for (size_t i = first; i < end; ++i) {
+      Grid::WireEntry entry = tables[i];
+      if (WriteBackQuietly(grid, entry)) tables[kept++] = entry;
+    }
+  } else {
+    for (size_t i = first; i < end; ++i) {
+      TakeOut(grid, tables[i], grid.wires().Get(tables[i].cell, WireNode::kLinks));
+    }
+    for (size_t i = first; i < end; ++i) {
+      const Grid::WireEntry entry = tables[i];
+      if (WriteBack(grid, entry, placement && i == first ? kQuiet : kSkipWire))
+        tables[kept++] = entry;
+    }
   }
   for (size_t i = first; i < kept; ++i) SendUpdates(grid, tables[i]);
   tables.resize(first);

@@ -88,7 +88,7 @@ void Grid::RunScheduledTick(const ScheduledTick& tick) {
   if (tick.block == Block{}) {
     Guard(tick.cell, info.state(), Stimulus::kRecheck);
   } else if (tick.block == info.block) {
-    OnTick(*this, tick.cell, info);
+    RunRule([&] { OnTick(*this, tick.cell, info); });
   }
 }
 
@@ -117,7 +117,8 @@ void Grid::RunBlockEvents() {
       return Halt(event.cell, event.block, "would run more than 1,000,000 block events");
     }
     const StateInfo& info = InfoAt(event.cell);
-    if (info.block == event.block && info.IsPiston()) RunPistonEvent(*this, event);
+    if (info.block == event.block && info.IsPiston())
+      RunRule([&] { RunPistonEvent(*this, event); });
   }
   if (stop_) return;
   events_.clear();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -158,14 +159,16 @@ class Grid {
   // Lists the cell for the next TakeChanges, for its state and its data. A
   // change of block is logged before it is made.
   void Log(CellId cell) {
+    ++version_;
     if (logging_ && (cells_[cell] & kLogged) == 0) {
       cells_.Mark(cell, kLogged);
       changed_.push_back({cell, Info(StateOf(cells_[cell])).has_entity});
     }
   }
-  // After a change in what wires nearby see of the cell.
-  void Rewire(CellId cell) {
-    if ((cells_[cell] & kNearWire) != 0) wires_.Invalidate(cell);
+  // After a change in what wires nearby see of the cell. Those two steps away
+  // lose only `far_parts`.
+  void Rewire(CellId cell, int far_parts = WireNode::kAllParts) {
+    if ((cells_[cell] & kNearWire) != 0) wires_.Invalidate(cell, far_parts);
   }
 
   // The requests of UPD-1. Deaf targets: a request to a block that ignores it is
@@ -245,6 +248,10 @@ class Grid {
     uint8_t flags = 0;
     int32_t depth = 0;
   };
+  struct LastUpdate {
+    uint64_t version = 0;
+    CellId cell = kNoCell;
+  };
   struct ChangedCell {
     CellId cell;
     bool had_entity;
@@ -256,11 +263,19 @@ class Grid {
   void Reshape(CellId cell, Dir from, BlockState neighbour, int flags, int depth);
   void Submit(const Request& request);
   bool Hears(CellId cell, Block source) const;
+  bool IsRepeat(CellId cell);
   void RunChain();
   void Run(const Request& request);
   void SwapBlock(CellId cell, const StateInfo& old_info, const StateInfo& new_info);
   Outline MovingOutline(CellId cell);
 
+  template <typename Rule>
+  void RunRule(Rule rule) {
+    ++version_;
+    in_rule_ = true;
+    rule();
+    in_rule_ = false;
+  }
   void RunBlockEvents();
   void TickBlockEntities();
 
@@ -292,6 +307,11 @@ class Grid {
   bool requests_dropped_ = false;
   int64_t budget_ = kIdleBudget;  // How many more requests UPD-6 accepts.
   std::vector<Request> requests_;
+  // Rises with every write, and with every chain that is not part of a tick's
+  // or an event's rule, before which anything may have happened.
+  uint64_t version_ = 0;
+  bool in_rule_ = false;
+  std::array<LastUpdate, 64> last_updates_;
 
   Scheduler scheduler_{cells_};
   int64_t scheduled_ticks_ = 0;

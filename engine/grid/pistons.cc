@@ -177,7 +177,7 @@ BlockEntity* ExtendingAt(Grid& grid, CellId cell, Dir facing) {
 inline void OnMovingChanged(Grid& grid, CellId cell) {
   grid.Log(cell);
   if ((grid.cells()[cell] & kNearWire) != 0 && grid.IsWire(grid.Step(cell, Dir::kUp))) {
-    grid.Rewire(cell);
+    grid.Rewire(cell, 0);
   }
 }
 

@@ -22,7 +22,7 @@ struct ShapeUpdate {
   const StateInfo& neighbour;
 };
 
-// dispatch.cc: the callbacks, by family.
+// dispatch.cc: the callbacks, by family. Updates to wire go straight to UpdateWire.
 void OnNeighbourUpdate(Grid& grid, CellId cell, const StateInfo& self, NeighbourUpdate update);
 BlockState OnShapeUpdate(Grid& grid, CellId cell, const StateInfo& self, ShapeUpdate update);
 void OnPlaced(Grid& grid, CellId cell, const StateInfo& self, bool new_block, bool moved);

@@ -24,7 +24,7 @@ void Grid::Store(CellId cell, const StateInfo& info) {
     cells_.Put(cell, word);
     SwapBlock(cell, old_info, info);
   }
-  if (info.wiring != old_info.wiring) Rewire(cell);
+  if (info.wiring != old_info.wiring) Rewire(cell, WireLinks::FarParts(old_info, info));
   if (info.meets_items) WakeHoppers(*this, cell);
 }
 
@@ -35,7 +35,7 @@ inline void Grid::SwapBlock(CellId cell, const StateInfo& old_info, const StateI
   if (old_info.has_entity) entities_.Discard(cell);
   if (old_info.family == Family::kWire) wires_.Release(cell);
   // A moving piston's faces are not in its state.
-  if (old_info.family == Family::kMovingPiston) Rewire(cell);
+  if (old_info.family == Family::kMovingPiston) Rewire(cell, 0);
   if (old_info.meets_items) WakeHoppers(*this, cell);
   if (new_info.slots == 0) return;
   BlockEntity& entity = entities_.Create(cell, new_info.slots);
@@ -73,12 +73,29 @@ bool Grid::Set(CellId cell, BlockState state, int flags, int depth) {
   return true;
 }
 
+// Repeated updates: a rule that looks only at the world, and whose other
+// effects are merged (SCHED-2, EVENT-1), does nothing new if nothing has been
+// written since it last ran in this cell.
+inline bool Grid::IsRepeat(CellId cell) {
+  LastUpdate& last = last_updates_[cell * 0x9e3779b1U >> 26];
+  if (last.cell == cell && last.version + (Seeded(Fault::kRepeatOutdated) ? 1 : 0) >= version_) {
+    return true;
+  }
+  last = {version_, cell};
+  return false;
+}
+
 [[gnu::always_inline]] inline void Grid::Run(const Request& request) {
   if (request.kind != Request::Kind::kReshape) {
-    const StateInfo& self =
-        request.kind == Request::Kind::kUpdate ? InfoAt(request.cell) : Info(request.state);
-    return OnNeighbourUpdate(*this, request.cell, self,
-                             {request.source, request.orientation, request.flags != 0});
+    const BlockState present = StateAt(request.cell);
+    const StateInfo& self = Info(request.kind == Request::Kind::kUpdate ? present : request.state);
+    const NeighbourUpdate update = {request.source, request.orientation, request.flags != 0};
+    if (self.family == Family::kWire) {
+      if (experimental_ || !IsRepeat(request.cell)) UpdateWire(*this, request.cell, self, update);
+    } else if (!self.ignores_repeats || self.state() != present || !IsRepeat(request.cell)) {
+      OnNeighbourUpdate(*this, request.cell, self, update);
+    }
+    return;
   }
   const StateInfo& self = InfoAt(request.cell);
   const BlockState result =
@@ -92,6 +109,7 @@ bool Grid::Set(CellId cell, BlockState state, int flags, int depth) {
 // Works off the requests that have been noted, the first of which began the chain (UPD-4).
 void Grid::RunChain() {
   in_chain_ = true;
+  if (!in_rule_) ++version_;
   budget_ = kRequestsPerChain - 1;
   for (size_t layer = 0; !requests_.empty();) {
     std::reverse(requests_.begin() + static_cast<ptrdiff_t>(layer), requests_.end());
@@ -125,7 +143,8 @@ void Grid::Update(CellId cell, Block source, Orientation orientation) {
 void Grid::UpdateAs(CellId cell, BlockState state, Block source, Orientation orientation,
                     bool moved) {
   const CellWord word = Info(state).word;
-  if (!Accept() || (word & kHearsUpdates) == 0) return;
+  // Only EXP-9 hands over a wire, which ignores it.
+  if (!Accept() || (word & (kHearsUpdates | kIsWire)) != kHearsUpdates) return;
   Submit({.cell = cell,
           .source = source,
           .state = state,

@@ -14,7 +14,8 @@ WireShape RawSides(Grid& grid, CellId cell) {
 }
 
 // WIRE-10.
-int TargetPower(const Grid& grid, const StateInfo& self, const WireNode& node) {
+[[gnu::always_inline]] inline int TargetPower(const Grid& grid, const StateInfo& self,
+                                              const WireNode& node) {
   const int outside = PowerFromOutside(grid, node);
   if (Seeded(Fault::kFirstSourceWins) && outside > 0) return outside;
   if (Seeded(Fault::kLoneDotSkipped) && self.wire.connected == 0) return LevelOf(self.word);
@@ -39,27 +40,23 @@ void NotifyAsWire(Grid& grid, CellId cell, const StateInfo& self, int power) {
   }
 }
 
-// DEF-1.
-void RunDefaultController(Grid& grid, CellId cell, const StateInfo& self) {
-  int power = 0;
-  if (grid.IsWire(cell)) {
-    power = TargetPower(grid, self, grid.wires().Get(cell, WireNode::kLinks));
-  } else {
-    WireNode gone;
-    grid.wires().FindLinks(cell, gone);
-    power = TargetPower(grid, self, gone);
-  }
-  if (power == LevelOf(self.word)) return;
+// DEF-1, once the power is known to differ.
+[[gnu::noinline]] void ChangePower(Grid& grid, CellId cell, const StateInfo& self, int power) {
   if (grid.StateAt(cell) == self.state()) {
     grid.Set(cell, grid.table().Wire(self.wire, power), kQuiet);
   }
   NotifyAsWire(grid, cell, self, power);
 }
 
-void RunController(Grid& grid, CellId cell, const StateInfo& self, Orientation orientation,
-                   bool placement) {
-  if (grid.experimental()) return RunExperimentalController(grid, cell, orientation, placement);
-  RunDefaultController(grid, cell, self);
+// For the callbacks, in which the cell may no longer hold the wire.
+void RunController(Grid& grid, CellId cell, const StateInfo& self, bool placement) {
+  if (grid.experimental()) {
+    return RunExperimentalController(grid, cell, Orientation::kNone, placement);
+  }
+  WireNode links;
+  grid.wires().FindLinks(cell, links);
+  const int power = TargetPower(grid, self, links);
+  if (power != LevelOf(self.word)) ChangePower(grid, cell, self, power);
 }
 
 // WIRE-14.
@@ -92,11 +89,15 @@ BlockState WireInFullShape(Grid& grid, CellId cell, int power, bool was_dot) {
   return grid.table().Wire(FullShape(RawSides(grid, cell), was_dot), power);
 }
 
+// WIRE-11. Updates from wire under the experimental controller never get here.
 void UpdateWire(Grid& grid, CellId cell, const StateInfo& self, NeighbourUpdate update) {
-  if (grid.experimental() && update.source == self.block) return;
-  const CellId below = grid.Step(cell, Dir::kDown);
-  if (!CarriesWire(grid, below, grid.InfoAt(below))) return grid.Remove(cell);
-  RunController(grid, cell, self, update.orientation, /*placement=*/false);
+  const WireNode& node = grid.wires().Get(cell, WireNode::kLinks);
+  if (!node.supported) return grid.Remove(cell);
+  if (grid.experimental()) {
+    return RunExperimentalController(grid, cell, update.orientation, /*placement=*/false);
+  }
+  const int power = TargetPower(grid, self, node);
+  if (power != LevelOf(self.word)) ChangePower(grid, cell, self, power);
 }
 
 BlockState ReshapeWire(Grid& grid, CellId cell, const StateInfo& self, ShapeUpdate update) {
@@ -116,7 +117,7 @@ BlockState ReshapeWire(Grid& grid, CellId cell, const StateInfo& self, ShapeUpda
 }
 
 void OnWirePlaced(Grid& grid, CellId cell, const StateInfo& self) {
-  RunController(grid, cell, self, Orientation::kNone, /*placement=*/true);
+  RunController(grid, cell, self, /*placement=*/true);
   grid.Around(grid.Step(cell, Dir::kUp), self.block);
   grid.Around(grid.Step(cell, Dir::kDown), self.block);
   RunCornerPass(grid, cell, self.block);
@@ -124,7 +125,7 @@ void OnWirePlaced(Grid& grid, CellId cell, const StateInfo& self) {
 
 void OnWireRemoved(Grid& grid, CellId cell, const StateInfo& self) {
   for (const Dir dir : kAllDirs) grid.Around(grid.Step(cell, dir), self.block);
-  RunController(grid, cell, self, Orientation::kNone, /*placement=*/false);
+  RunController(grid, cell, self, /*placement=*/false);
   RunCornerPass(grid, cell, self.block);
 }
 

@@ -9,20 +9,26 @@
 namespace redstep::engine::REDSTEP_BUILD {
 namespace {
 
-// The cell and the 24 within two steps of it.
+// The 18 cells two steps from the one that has these neighbours.
 template <typename Visit>
-void ForEachNear(Grid& grid, CellId cell, Visit visit) {
-  visit(cell);
-  const std::array<CellId, 6> neighbours = grid.cells().Neighbours(cell);
+void ForEachTwoStepsAway(Grid& grid, const std::array<CellId, 6>& neighbours, Visit visit) {
 #pragma GCC unroll 6
   for (const Dir first : kAllDirs) {
-    const CellId next = neighbours[Index(first)];
-    visit(next);
 #pragma GCC unroll 6
     for (const Dir second : kAllDirs) {
-      if (second == first || AxisOf(second) > AxisOf(first)) visit(grid.Step(next, second));
+      if (second == first || AxisOf(second) > AxisOf(first)) {
+        visit(grid.Step(neighbours[Index(first)], second));
+      }
     }
   }
+}
+
+void MarkSurroundings(Grid& grid, CellId wire) {
+  const auto mark = [&](CellId near) { grid.cells().Mark(near, kNearWire); };
+  const std::array<CellId, 6> neighbours = grid.cells().Neighbours(wire);
+  mark(wire);
+  for (const CellId next : neighbours) mark(next);
+  ForEachTwoStepsAway(grid, neighbours, mark);
 }
 
 // Only its wiring is of use here.
@@ -38,12 +44,21 @@ void WireLinks::Reset() {
   free_.clear();
 }
 
-void WireLinks::Invalidate(CellId cell) {
-  grid_.cells().Unmark(cell, kNearWire);
-  ForEachNear(grid_, cell, [&](CellId near) {
+void WireLinks::Invalidate(CellId cell, int far_parts) {
+  bool any_wire = false;
+  const auto forget = [&](CellId near, int parts) {
     if (!grid_.IsWire(near)) return;
-    nodes_[index_.Get(near)].known &= Seeded(Fault::kStaleConnections) ? WireNode::kRawSides : 0;
-  });
+    any_wire = true;
+    if (Seeded(Fault::kStaleConnections)) parts &= ~WireNode::kRawSides;
+    nodes_[index_.Get(near)].known &= ~parts;
+  };
+  forget(cell, WireNode::kAllParts);
+  const std::array<CellId, 6> neighbours = grid_.cells().Neighbours(cell);
+#pragma GCC unroll 6
+  for (const CellId next : neighbours) forget(next, WireNode::kAllParts);
+  if (far_parts == 0) return;
+  ForEachTwoStepsAway(grid_, neighbours, [&](CellId far) { forget(far, far_parts); });
+  if (!any_wire) grid_.cells().Unmark(cell, kNearWire);
 }
 
 void WireLinks::Release(CellId cell) {
@@ -60,14 +75,10 @@ WireNode& WireLinks::WorkOut(CellId cell, WireNode::Part part) {
     if (index == nodes_.size()) nodes_.emplace_back();
     WireNode& fresh = nodes_[index];
     fresh = {.feeders = std::move(fresh.feeders), .listeners = std::move(fresh.listeners)};
+    MarkSurroundings(grid_, cell);
   }
   WireNode& node = nodes_[index];
-  if ((node.known & WireNode::kMarks) == 0) {
-    ForEachNear(grid_, cell, [&](CellId near) {
-      if ((grid_.cells()[near] & kNearWire) == 0) grid_.cells().Mark(near, kNearWire);
-    });
-  }
-  node.known |= part | WireNode::kMarks;
+  node.known |= part;
   if (part == WireNode::kRawSides) {
     node.raw_sides = FindRawSides(cell);
   } else if (part == WireNode::kLinks) {
@@ -108,6 +119,8 @@ void WireLinks::FindLinks(CellId cell, WireNode& node) {
   }
   FindFeeders(cell, node);
   node.fed = !node.feeders.empty();
+  const CellId below = grid_.Step(cell, Dir::kDown);
+  node.supported = CarriesWire(grid_, below, WiringAt(grid_, below));
 }
 
 void WireLinks::FindFeeders(CellId cell, WireNode& node) {
@@ -168,9 +181,10 @@ std::array<CellId, 7> WireLinks::NotifiedCells(CellId cell) {
 void WireLinks::FindListeners(CellId cell, WireNode& node) {
   node.listeners.clear();
   for (const CellId centre : NotifiedCells(cell)) {
+    const std::array<CellId, 6> targets = grid_.cells().Neighbours(centre);
 #pragma GCC unroll 6
     for (const Dir dir : kUpdateOrder) {
-      const CellId target = grid_.Step(centre, dir);
+      const CellId target = targets[Index(dir)];
       if ((grid_.cells()[target] & kHearsUpdates) != 0) node.listeners.push_back(target);
     }
   }

@@ -15,7 +15,7 @@ class Grid;
 // What one wire's rules need of the cells within two steps. Each part is worked
 // out when first asked for.
 struct alignas(64) WireNode {
-  enum Part : uint8_t { kLinks = 1, kRawSides = 2, kAudience = 4, kMarks = 8 };
+  enum Part : uint8_t { kLinks = 1, kRawSides = 2, kAudience = 4, kAllParts = 7 };
   // A wire's place in `near`: level with this one, then below, then above.
   static constexpr int Place(int tier, Dir side) { return 4 * tier + Index(side) - 2; }
   // On a listener: it is handed its state (EXP-9 step 1).
@@ -38,7 +38,8 @@ struct alignas(64) WireNode {
   Orientation orientation = Orientation::kNone;
 
   // kLinks. The masks have one bit for each place of `near`.
-  bool fed = false;
+  bool fed : 1 = false;
+  bool supported : 1 = false;
   uint16_t takes_from = 0;  // WIRE-9.
   uint16_t offers_to = 0;   // EXP-6.
   std::array<CellId, 12> near{};
@@ -64,7 +65,15 @@ class WireLinks {
     return (node.known & part) != 0 ? node : WorkOut(cell, part);
   }
   // For a cell that has the kNearWire mark.
-  void Invalidate(CellId cell);
+  void Invalidate(CellId cell, int far_parts);
+  // The parts that a write changes for a wire two steps away.
+  static int FarParts(const StateInfo& before, const StateInfo& after) {
+    const CellWord changed = before.word ^ after.word;
+    if ((changed & kIsWire) != 0) return WireNode::kAllParts;
+    const bool feeds = before.strong != after.strong;
+    return (feeds ? WireNode::kLinks : 0) |
+           ((changed & kHearsUpdates) != 0 ? WireNode::kAudience : 0);
+  }
   // The wire at `cell` is gone.
   void Release(CellId cell);
 
