@@ -27,7 +27,7 @@ absl::StatusOr<std::string> ContentOf(const Case& test_case, Format format, Note
                                                   : StructureTag(test_case, *box, as_text, notes);
   std::string content = as_text ? SnbtText(root, /*tall_levels=*/2) + '\n' : root.ToFile();
   if ((as_text ? content.size() : root.payload().size()) >= kMaxNbtBytes) {
-    return BadInput("it would be over the limit of %d bytes, uncompressed; use .litematic or .json",
+    return BadInput("it would be over the limit of %d bytes, uncompressed; use .schem or .json",
                     kMaxNbtBytes);
   }
   return content;

@@ -29,11 +29,12 @@ std::string_view Step(int (*step)(z_stream*, int), int flush, z_stream& stream, 
   return {buffer.data(), buffer.size() - stream.avail_out};
 }
 
-absl::Status ForEachPiece(std::string_view compressed,
+absl::Status ForEachPiece(std::string_view compressed, bool verify_checksum,
                           absl::FunctionRef<absl::Status(std::string_view)> visit) {
   z_stream stream = StreamOver(compressed);
   if (inflateInit2(&stream, kGzipWindowBits) != Z_OK) std::abort();  // Out of memory.
   const absl::Cleanup ender = [&] { inflateEnd(&stream); };
+  inflateValidate(&stream, verify_checksum ? 1 : 0);
   Buffer buffer;
   int result = Z_OK;
   while (result == Z_OK) {
@@ -53,25 +54,23 @@ absl::Status ForEachPiece(std::string_view compressed,
 
 absl::StatusOr<std::string> Inflate(std::string_view compressed, size_t max_bytes,
                                     absl::FunctionRef<absl::Status(std::string_view)> check_start) {
-  // A stream longer than this is first only measured, then inflated again.
-  constexpr size_t kTrustedBytes = size_t{32} << 20;
-  std::string bytes;
+  // The size in a gzip trailer can lie, so a first pass measures the stream.
   size_t size = 0;
-  const absl::Status measured = ForEachPiece(compressed, [&](std::string_view piece) {
-    size += piece.size();
-    if (size <= kTrustedBytes) bytes += piece;
-    if (size > max_bytes) return BadInput("it inflates past the limit of %d bytes", max_bytes);
-    return size > 0 && size == piece.size() ? check_start(piece) : absl::OkStatus();
-  });
-  if (!measured.ok()) return measured;
-  if (size == bytes.size()) return bytes;
+  absl::Status status =
+      ForEachPiece(compressed, /*verify_checksum=*/false, [&](std::string_view piece) {
+        size += piece.size();
+        if (size > max_bytes) return BadInput("it inflates past the limit of %d bytes", max_bytes);
+        return size > 0 && size == piece.size() ? check_start(piece) : absl::OkStatus();
+      });
+  if (!status.ok()) return status;
 
-  bytes.clear();
+  std::string bytes;
   bytes.reserve(size);
-  ForEachPiece(compressed, [&](std::string_view piece) {
+  status = ForEachPiece(compressed, /*verify_checksum=*/true, [&](std::string_view piece) {
     bytes += piece;
     return absl::OkStatus();
-  }).IgnoreError();
+  });
+  if (!status.ok()) return status;
   return bytes;
 }
 

@@ -291,6 +291,13 @@ void Importer::KeepOneFrameInEachCell() {
 Case Importer::Finish(std::optional<Pos> saved_at) && {
   KeepLastAtEachPosition(world_.data);
   KeepOneFrameInEachCell();
+  for (const auto& [pos, state] : world_.blocks) {
+    if (!state.Is(Family::kComparator) || !state.Is(Property::kPowered)) continue;
+    // A client that saves a build on a server is not told the outputs.
+    const BlockData* data = world_.DataAt(pos);
+    notes_.AddIf(data == nullptr || data->output == 0,
+                 "powered comparators were saved without an output, and give 0 until updated");
+  }
   Case schematic{.world = std::move(world_)};
   const Box bounds = schematic.world.Bounds().value_or(Box{});
   const auto fits = [&](Pos origin) {

@@ -12,7 +12,7 @@ namespace redstep {
 inline constexpr size_t kMaxFileBytes = size_t{1} << 30;
 // A pipe does not tell its size, so all of this is read before it is refused.
 inline constexpr size_t kMaxPipeBytes = size_t{128} << 20;
-inline constexpr size_t kMaxNbtBytes = size_t{256} << 20;  // Once inflated.
+inline constexpr size_t kMaxNbtBytes = size_t{320} << 20;  // Once inflated.
 inline constexpr int kMaxJsonDepth = 64;
 inline constexpr int kMaxNbtDepth = 512;  // As in the game.
 // Of a schematic, air included, and of an `update` box.

@@ -30,7 +30,8 @@ std::string BigEndianBytes(uint64_t number, size_t width) {
 // Walks over bytes that need not be well-formed.
 class Scanner {
  public:
-  explicit Scanner(std::string_view bytes) : rest_(bytes) {}
+  explicit Scanner(std::string_view bytes, ListSizes* sizes = nullptr)
+      : rest_(bytes), sizes_(sizes) {}
 
   bool ok() const { return problem_ == Problem::kNone; }
   size_t left() const { return rest_.size(); }
@@ -82,7 +83,16 @@ class Scanner {
       Take(count * WidthOf(type));
       return;
     }
+    constexpr uint64_t kLongList = 1000;
+    size_t* const size =
+        sizes_ != nullptr && count >= kLongList ? &(*sizes_)[rest_.data()] : nullptr;
+    if (size != nullptr && *size > 0) {
+      Take(*size);
+      return;
+    }
+    const size_t before = left();
     for (uint64_t index = 0; index < count && ok(); ++index) Payload(type, depth + 1);
+    if (size != nullptr) *size = before - left();
   }
 
   std::string_view Take(uint64_t size) {
@@ -98,6 +108,7 @@ class Scanner {
   }
 
   std::string_view rest_;
+  ListSizes* sizes_;
   Problem problem_ = Problem::kNone;
 };
 
@@ -287,7 +298,7 @@ std::optional<NbtValue> NbtValue::Find(std::string_view key) const {
     FailAsNot("a compound");
     return std::nullopt;
   }
-  Scanner scanner(payload_);
+  Scanner scanner(payload_, &document_->list_sizes_);
   for (NbtType type = scanner.Type(); type != NbtType::kEnd; type = scanner.Type()) {
     const bool found = scanner.Text() == key;
     const std::string_view payload = scanner.Payload(type);
@@ -303,7 +314,7 @@ NbtValue NbtValue::operator[](std::string_view key) const {
 }
 
 void NbtValue::ForEachElement(absl::FunctionRef<void(NbtValue)> visit) const {
-  Scanner scanner(payload_);
+  Scanner scanner(payload_, &document_->list_sizes_);
   const NbtType type = type_ == NbtType::kList ? scanner.Type() : ElementOfArray(type_);
   if (type_ != NbtType::kList && type == NbtType::kEnd) FailAsNot("a list");
   for (uint64_t left = scanner.Count(); left > 0 && ok(); --left) {
@@ -313,7 +324,7 @@ void NbtValue::ForEachElement(absl::FunctionRef<void(NbtValue)> visit) const {
 
 void NbtValue::ForEachMember(absl::FunctionRef<void(std::string_view, NbtValue)> visit) const {
   if (type_ != NbtType::kCompound) FailAsNot("a compound");
-  Scanner scanner(payload_);
+  Scanner scanner(payload_, &document_->list_sizes_);
   for (NbtType type = scanner.Type(); type != NbtType::kEnd && ok(); type = scanner.Type()) {
     const std::string_view key = scanner.Text();
     visit(key, {*document_, type, scanner.Payload(type)});

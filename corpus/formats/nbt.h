@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -78,6 +79,10 @@ class Nbt {
 
 class NbtValue;
 
+// The bytes that the elements of long lists take, by where they start. Finding
+// a member would otherwise walk through its siblings every time.
+using ListSizes = std::map<const char*, size_t>;
+
 // A value being read, and the first thing found wrong in it.
 class NbtDocument : public FirstError {
  public:
@@ -85,7 +90,9 @@ class NbtDocument : public FirstError {
   NbtValue root();
 
  private:
+  friend class NbtValue;
   const Nbt& root_;
+  ListSizes list_sizes_;
 };
 
 // A value in a document. Asked for what it is not, it records an error that

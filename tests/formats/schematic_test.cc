@@ -146,7 +146,7 @@ TEST(Schematic, DamagedFilesAreRefused) {
   std::string bomb = Gzip(head);
   const std::string megabyte = Gzip(std::string(1 << 20, '\0'));
   for (int count = 0; count < 4096; ++count) bomb += megabyte;
-  EXPECT_TRUE(Says(error_of(bomb), "inflates past the limit of 268435456 bytes"));
+  EXPECT_TRUE(Says(error_of(bomb), "inflates past the limit of 335544320 bytes"));
 }
 
 TEST(Schematic, ThousandsOfStatesSurviveEveryFormat) {
