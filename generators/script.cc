@@ -70,6 +70,10 @@ class Writer {
   void WorkControls() {
     hinted_ = random_.Percent(85);
     if (hinted_) Compile();
+    // Some of a build's controls reset it, or set off what is not modelled.
+    const int percent = random_.Pick({25, 50, 50, 100});
+    std::erase_if(switches_, [&](const Cell&) { return !random_.Percent(percent); });
+    if (switches_.empty() && !sites_.switches.empty()) switches_ = {random_.Pick(sites_.switches)};
     // A build may need many ticks, or several inputs at once, to get anywhere.
     const int pace = random_.Pick({2, 6, 16, 40});
     for (int events = random_.Between(4, 24); events > 0; --events) {
@@ -160,8 +164,8 @@ class Writer {
 
   void Flip() {
     // Mostly in turn, so that every input is tried.
-    flipped_ += random_.OneIn(3) ? random_.Below(std::ssize(sites_.switches)) : 1;
-    const Cell cell = sites_.switches[flipped_ % sites_.switches.size()];
+    flipped_ += random_.OneIn(3) ? random_.Below(std::ssize(switches_)) : 1;
+    const Cell cell = switches_[flipped_ % switches_.size()];
     const Edit use = {cell.pos, UseEdit{}};
     if (cell.state.Is(Family::kLever) && random_.OneIn(3)) {
       Pulse(use, use);
@@ -343,6 +347,7 @@ class Writer {
   Random& random_;
   const Sites& sites_;
   const std::vector<PendingTick>& pending_;
+  std::vector<Cell> switches_ = sites_.switches;
   std::vector<Event> events_;  // Each as often as its weight.
   std::vector<Cell> touched_;
   Steps steps_;
