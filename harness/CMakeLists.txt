@@ -1,6 +1,14 @@
 redstep_library(harness FOLDERS . EXCLUDE "/cli/[^/]*$"
   LINKS redstep_corpus redstep_engine redstep_generators redstep_oracles absl::time pugixml::pugixml)
 
+# The report's page, style and script go into the library.
+foreach(file page.html page.css drawings.js tracks.js page.js)
+  file(READ report/page/${file} ${file})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/page/${file})
+endforeach()
+configure_file(report/page_files.cc.in page_files.cc @ONLY)
+target_sources(redstep_harness PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_files.cc)
+
 # What another project links to test its own engine with gtest/conformance.h.
 add_library(redstep_conformance INTERFACE)
 redstep_export(conformance)

@@ -29,7 +29,7 @@ absl::StatusOr<Replayed> Replayer::Replay(const Case& test_case) {
   const Case& run = fitted ? *fitted : test_case;
   absl::StatusOr<Replayed> replayed = ReplayAsItIs(run);
   if (!replayed.ok()) return replayed;
-  replayed->fitted = fitted && !replayed->verdict.skipped;
+  if (!replayed->verdict.skipped) replayed->fitted = fitted;
   const std::optional<Finding>& first = replayed->verdict.finding;
   if (!first || first->check == Check::kHang) return replayed;
   const absl::StatusOr<Verdict> again = both_.Judge(run);

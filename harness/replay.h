@@ -16,8 +16,8 @@ struct Replayed {
   // there are none, or if the case was skipped.
   std::optional<bool> reference_meets;
   std::optional<bool> subject_meets;
-  bool fitted = false;   // The case was run as Fitted returns it.
-  bool erratic = false;  // There is a finding, and a second run did not give the same.
+  std::optional<Case> fitted;  // What Fitted made of the case, if that was run in its place.
+  bool erratic = false;        // There is a finding, and a second run did not give the same.
 };
 
 // Runs stored cases through every check.

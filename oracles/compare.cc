@@ -133,6 +133,9 @@ std::string FirstDifferingProperty(BlockState a, BlockState b) {
 
 }  // namespace
 
+std::string ItemsText(const Items& items) { return Text(items); }
+std::string MovingText(const std::optional<MovingBlock>& moving) { return Text(moving); }
+
 bool CellComparison::Outranks(Rank rank) {
   if (rank >= rank_) return false;
   rank_ = rank;

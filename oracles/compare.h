@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "model/world/capabilities.h"
@@ -10,6 +11,10 @@
 // Each comparison takes the expected value first.
 
 namespace redstep {
+
+// As a Difference words them.
+std::string ItemsText(const Items& items);
+std::string MovingText(const std::optional<MovingBlock>& moving);
 
 // What is compared.
 struct View {
@@ -50,8 +55,8 @@ std::optional<Difference> CompareSnapshots(const View& view, const Snapshot& exp
 
 // Walks two lists that are sorted by position, and visits each position with
 // its entry in each list, or null.
-template <typename Entry, typename Visit>
-void ForEachPosition(const std::vector<Entry>& left, const std::vector<Entry>& right, Visit visit) {
+template <typename Left, typename Right, typename Visit>
+void ForEachPosition(const std::vector<Left>& left, const std::vector<Right>& right, Visit visit) {
   auto a = left.begin();
   auto b = right.begin();
   while (a != left.end() || b != right.end()) {

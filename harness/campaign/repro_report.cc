@@ -7,6 +7,7 @@
 #include "corpus/formats/case_json.h"
 #include "generators/shrink/order.h"
 #include "harness/json_lines.h"
+#include "harness/report/explain.h"
 
 namespace redstep {
 
@@ -44,8 +45,10 @@ nlohmann::ordered_json ReductionJson(const Reduced& reduced) {
           {"cpu_seconds_to_shrink", reduced.cpu_seconds}};
 }
 
-std::string ReproText(const Repro& repro, const Comparison& comparison, const std::string& path) {
-  return absl::StrFormat("%s%s\nreplay: %s\n", Describe(repro.finding, comparison),
+std::string ReproText(const Repro& repro, const Comparison& comparison, const std::string& path,
+                      bool colour) {
+  return absl::StrFormat("%s%s%s\nreplay: %s\n", Describe(repro.finding, comparison),
+                         Explain(repro.reduced.test_case, repro.finding, colour),
                          ReductionText(repro.reduced), CommandToReplay(comparison, path));
 }
 

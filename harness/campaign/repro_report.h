@@ -17,8 +17,9 @@ std::string SizeText(const Case& test_case);
 std::string ReductionText(const Reduced& reduced);
 nlohmann::ordered_json ReductionJson(const Reduced& reduced);
 
-// The difference, the reduction and the command that replays it, on a few lines.
-std::string ReproText(const Repro& repro, const Comparison& comparison, const std::string& path);
+// The difference with its explanation, the reduction, and the command that replays it.
+std::string ReproText(const Repro& repro, const Comparison& comparison, const std::string& path,
+                      bool colour);
 nlohmann::ordered_json ReproJson(const Repro& repro, const Comparison& comparison,
                                  const std::string& path);
 

@@ -18,6 +18,7 @@
 #include "harness/cli/options.h"
 #include "harness/json_lines.h"
 #include "harness/junit.h"
+#include "harness/report/explain.h"
 #include "harness/status_line.h"
 
 namespace redstep {
@@ -202,7 +203,8 @@ class FuzzCommand : public Command {
     const absl::StatusOr<Stored> stored = CaseStore(corpus_).Add(test_case);
     if (!stored.ok()) return Rescue(test_case, stored.status());
 
-    std::string text = ReproText(repro, comparison_, stored->path);
+    std::string text =
+        ReproText(repro, comparison_, stored->path, WantsColour() && junit_path_.empty());
     if (!accepted_path_.empty()) {
       text += "accept: " + accepted_.LineFor(repro.finding, stored->path) + "\n";
     }

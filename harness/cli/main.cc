@@ -9,6 +9,9 @@ std::unique_ptr<Command> MakeFuzzCommand();
 std::unique_ptr<Command> MakeReplayCommand();
 std::unique_ptr<Command> MakeShrinkCommand();
 std::unique_ptr<Command> MakeCorpusCommand();
+std::unique_ptr<Command> MakeRunCommand();
+std::unique_ptr<Command> MakeReportCommand();
+std::unique_ptr<Command> MakeAuditCommand();
 std::unique_ptr<Command> MakeBenchCommand();
 std::unique_ptr<Command> MakeConvertCommand();
 std::unique_ptr<Command> MakeFaultsCommand();
@@ -26,6 +29,13 @@ class Program : public Command {
                          MakeReplayCommand());
     arguments.Subcommand("shrink", "Minimise a failing case", MakeShrinkCommand());
     arguments.Subcommand("corpus", "List, merge or minimise folders of cases", MakeCorpusCommand());
+    arguments.Subcommand("run", "Simulate a case or schematic and show what happens",
+                         MakeRunCommand());
+    arguments.Subcommand("report", "Write a page that shows both sides of a case, tick by tick",
+                         MakeReportCommand());
+    arguments.Subcommand("audit",
+                         "Tell whether a build depends on its location, facing or controller",
+                         MakeAuditCommand());
     arguments.Subcommand("bench", "Time cases on one engine", MakeBenchCommand());
     arguments.Subcommand("convert", "Convert between cases, schematics, commands and Flint tests",
                          MakeConvertCommand());

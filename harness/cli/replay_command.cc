@@ -12,6 +12,7 @@
 #include "harness/junit.h"
 #include "harness/protocol/accepted_findings.h"
 #include "harness/replay.h"
+#include "harness/report/explain.h"
 #include "harness/status_line.h"
 
 namespace redstep {
@@ -84,7 +85,7 @@ class ReplayCommand : public Command {
       absl::StatusOr<Replayed> outcome = replayer.Replay(*test_case);
       if (!outcome.ok()) return outcome.status();
       replayed = *std::move(outcome);
-      Record(replayed, test);
+      Record(*test_case, replayed, test);
     } else {
       test.result = Result::kError;
       test.message = std::string(test_case.status().message());
@@ -95,7 +96,7 @@ class ReplayCommand : public Command {
     return absl::OkStatus();
   }
 
-  void Record(const Replayed& replayed, JUnitTest& test) {
+  void Record(const Case& test_case, const Replayed& replayed, JUnitTest& test) {
     const Verdict& verdict = replayed.verdict;
     fitted_count_ += replayed.fitted ? 1 : 0;
     if (verdict.finding && accepted_.Accepts(*verdict.finding, test.name)) {
@@ -106,7 +107,7 @@ class ReplayCommand : public Command {
     } else if (verdict.finding) {
       test.result = Result::kFailed;
       test.message = Signature(*verdict.finding);
-      test.details = Details(replayed, test.name);
+      test.details = Details(test_case, replayed, test.name);
     } else if (verdict.skipped) {
       test.result = Result::kSkipped;
       test.message = *verdict.skipped;
@@ -123,12 +124,17 @@ class ReplayCommand : public Command {
     }
   }
 
-  std::string Details(const Replayed& replayed, const std::string& path) const {
+  std::string Details(const Case& test_case, const Replayed& replayed,
+                      const std::string& path) const {
     const Finding& finding = *replayed.verdict.finding;
     std::string details = Describe(finding, comparison_);
     if (replayed.erratic) details += "a second run gave a different answer\n";
     if (replayed.fitted)
       details += "steps and ticks are those of the case as fitted to the engine\n";
+    if (!json_ || !junit_path_.empty()) {
+      details += Explain(replayed.fitted ? *replayed.fitted : test_case, finding,
+                         WantsColour() && junit_path_.empty());
+    }
     details += "replay: " + CommandToReplay(comparison_, path) +
                (ticks_ ? absl::StrFormat(" --ticks %d\n", *ticks_) : "\n");
     if (!accepted_path_.empty()) details += "accept: " + accepted_.LineFor(finding, path) + "\n";

@@ -12,6 +12,7 @@
 #include "harness/cli/command.h"
 #include "harness/cli/options.h"
 #include "harness/json_lines.h"
+#include "harness/report/explain.h"
 #include "harness/status_line.h"
 
 namespace redstep {
@@ -77,7 +78,7 @@ class ShrinkCommand : public Command {
     if (json) {
       PrintJsonLine(ReproJson(*repro, comparison_, output_));
     } else {
-      absl::PrintF("%s", ReproText(*repro, comparison_, output_));
+      absl::PrintF("%s", ReproText(*repro, comparison_, output_, WantsColour()));
     }
     return absl::OkStatus();
   }

@@ -57,16 +57,23 @@ static_assert(std::size(kRuleNames) == kRuleCount);
 
 std::string_view Name(Rule rule) { return kRuleNames[static_cast<int>(rule)]; }
 
-std::optional<CauseId> CauseLog::LastEffectAt(Pos pos) const {
-  for (CauseId id = static_cast<CauseId>(causes_.size()) - 1; id >= 0; --id) {
-    if (causes_[id].pos == pos && causes_[id].IsEffect()) return id;
+void CauseLog::OnLoad() {
+  first_id_ = 0;
+  causes_.clear();
+}
+
+void CauseLog::OnCause(const Cause& cause) {
+  if (causes_.size() == limit_) {
+    const auto half = static_cast<CauseId>(causes_.size() / 2);
+    causes_.erase(causes_.begin(), causes_.begin() + half);
+    first_id_ += half;
   }
-  return std::nullopt;
+  causes_.push_back(cause);
 }
 
 std::vector<Cause> CauseLog::ChainTo(CauseId id) const {
   std::vector<Cause> chain;
-  for (; id != kNoCause; id = causes_[id].parent) chain.push_back(causes_[id]);
+  for (; Find(id) != nullptr; id = chain.back().parent) chain.push_back(*Find(id));
   std::ranges::reverse(chain);
   return chain;
 }

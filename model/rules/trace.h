@@ -129,21 +129,30 @@ class Tracer {
   Interests interests_;
 };
 
-// Keeps every cause since the last Load, at 40 bytes each.
+// Keeps the causes since the last Load, at 40 bytes each.
 class CauseLog : public Tracer {
  public:
-  CauseLog() : Tracer({.causes = true}) {}
+  // With a limit, it forgets the older half whenever it holds that many.
+  explicit CauseLog(std::optional<size_t> limit = std::nullopt)
+      : Tracer({.causes = true}), limit_(limit) {}
 
-  void OnLoad() override { causes_.clear(); }
-  void OnCause(const Cause& cause) override { causes_.push_back(cause); }
+  void OnLoad() override;
+  void OnCause(const Cause& cause) override;
 
-  // Indexed by id.
+  // Their ids run from first_id(), which is 0 until some are forgotten.
   const std::vector<Cause>& causes() const { return causes_; }
-  std::optional<CauseId> LastEffectAt(Pos pos) const;
-  // From the first cause, which has no parent, to this one.
+  CauseId first_id() const { return first_id_; }
+  CauseId next_id() const { return first_id_ + static_cast<CauseId>(causes_.size()); }
+  // Null for kNoCause, and for one that is forgotten.
+  const Cause* Find(CauseId id) const {
+    return id < first_id_ ? nullptr : &causes_[id - first_id_];
+  }
+  // From the earliest cause that is kept to this one.
   std::vector<Cause> ChainTo(CauseId id) const;
 
  private:
+  std::optional<size_t> limit_;
+  CauseId first_id_ = 0;
   std::vector<Cause> causes_;
 };
 
