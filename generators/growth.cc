@@ -9,6 +9,7 @@ namespace redstep {
 namespace {
 
 constexpr int kAttempts = 8;
+constexpr int kTapKinds = 5;
 
 bool IsDiode(BlockState state) {
   return state.Is(Family::kRepeater) || state.Is(Family::kComparator);
@@ -17,6 +18,13 @@ bool IsDiode(BlockState state) {
 class Grower {
  public:
   explicit Grower(Draft& draft) : draft_(draft), swarm_(draft.swarm()), random_(draft.random()) {}
+
+  void LayNets() {
+    PutSource({{}, swarm_.AnyHorizontal()});
+    if (draft_.pieces().empty() || !swarm_.Has(Piece::kWire)) return;
+    for (int nets = random_.Skewed(1, 2); nets > 0; --nets) random_.OneIn(4) ? AddMesh() : AddBus();
+    for (int drivers = random_.Between(0, 2); drivers > 0; --drivers) AddDriver();
+  }
 
   void Grow(int additions) {
     if (draft_.pieces().empty()) PutSource({{}, swarm_.AnyHorizontal()});
@@ -60,6 +68,7 @@ class Grower {
     if (!blueprints_.empty()) add(&Grower::AddPart, 85, 7);
     if (swarm_.Has(Piece::kWire)) add(&Grower::AddRun, 70, 3);
     if (swarm_.Has(Piece::kWire)) add(&Grower::AddMesh, 35, 2);
+    if (swarm_.Has(Piece::kWire)) add(&Grower::AddBus, 35, 3);
     add(&Grower::AddDriver, 70, 3);
     add(&Grower::AddStray, 40, 2);
     if (swarm_.Has(Piece::kObserver)) add(&Grower::AddWatcher, 80, 3);
@@ -230,6 +239,10 @@ class Grower {
     for (int rows = random_.Between(2, 3); rows > 0; --rows, row = row + along) {
       Pos pos = row;
       for (int i = 0; i < width; ++i, pos = pos + Clockwise(along)) {
+        // A diode in the mesh has one net on several of its sides.
+        const bool inner = draft_.pieces().size() > first + 1 && random_.OneIn(4);
+        if (inner && draft_.PutOneOf({pos, random_.OneIn(2) ? along : Clockwise(along)}, kDiodes))
+          continue;
         draft_.Put({random_.OneIn(10) ? pos + Dir::kUp : pos, along}, Piece::kWire);
       }
     }
@@ -237,6 +250,58 @@ class Grower {
       const Port edge = {draft_.pieces()[i].pos, swarm_.AnyHorizontal()};
       draft_.PutOneOf({edge.next(), edge.flow}, kDiodes | kConsumers);
     }
+  }
+
+  // A line of wire with drivers and readers along both sides. Readers of one
+  // kind are due in the same tick, so their order depends on who drives.
+  void AddBus() {
+    Port port = NeedOutlet();
+    if (!IsHorizontal(port.flow)) return;
+    if (random_.OneIn(2) && draft_.PutOneOf({port.next(), port.flow}, kDiodes))
+      port.pos = port.next();
+    const int usual = random_.Below(kTapKinds - 1);
+    twin_ = swarm_.Draw(swarm_.OneOf(kDiodes).value_or(Piece::kWire));
+    for (int length = random_.Between(2, 5); length > 0; --length) {
+      port.pos = port.next();
+      if (!draft_.Put(port, Piece::kWire)) return;
+      for (const Dir side : {Clockwise(port.flow), Anticlockwise(port.flow)}) {
+        if (random_.OneIn(4)) continue;
+        Tap({port.pos + side, side},
+            random_.OneIn(2) ? usual : random_.Pick({0, 0, 0, 1, 2, 3, 3, 4}));
+      }
+    }
+    Tap({port.next(), port.flow}, random_.Below(kTapKinds));
+  }
+
+  // The port is beside a wire, and points away from it.
+  void Tap(Port port, int kind) {
+    const Port back = {port.next(), Opposite(port.flow)};
+    if (kind == 0) {  // A driver.
+      if (random_.OneIn(4)) {
+        PutSource({port.pos, back.flow});
+      } else if (draft_.PutOneOf({port.pos, back.flow}, kDiodes)) {
+        Feed(back);
+      }
+    } else if (kind == 1) {  // A comparator that has the wire at its side.
+      const Dir flow = random_.OneIn(2) ? Clockwise(port.flow) : Anticlockwise(port.flow);
+      if (draft_.PutOneOf({port.pos, flow}, {Piece::kComparator})) Feed({port.pos - flow, flow});
+    } else if (kind == 2) {  // A torch on the block under the wire.
+      draft_.PutOneOf({port.pos + Dir::kDown, port.flow}, {Piece::kWallTorch});
+    } else if (kind == 3) {
+      draft_.Put(port, Aimed(twin_, port.flow));
+    } else {
+      draft_.PutOneOf(port, kDiodes | kConsumers);
+    }
+  }
+
+  // A source, perhaps weakened by wire and passed on by a comparator.
+  void Feed(Port port) {
+    if (random_.OneIn(2) && draft_.PutOneOf(port, {Piece::kComparator}))
+      port.pos = port.pos - port.flow;
+    for (int wires = random_.Skewed(0, 3); wires > 0 && draft_.Put(port, Piece::kWire); --wires) {
+      port.pos = port.pos - port.flow;
+    }
+    PutSource(port);
   }
 
   // Blocks that pass changes of shape to each other, beside and above something that moves.
@@ -336,6 +401,7 @@ class Grower {
   Draft& draft_;
   Swarm& swarm_;
   Random& random_;
+  BlockState twin_;            // The reader that a bus has most of.
   std::vector<Habit> habits_;  // Each as often as its weight.
   std::vector<const Blueprint*> blueprints_;
 };
@@ -354,6 +420,8 @@ std::vector<Pos> SomeCellsOf(Pos size, Random& random) {
 }  // namespace
 
 void Grow(Draft& draft, int additions) { Grower(draft).Grow(additions); }
+
+void LayNets(Draft& draft) { Grower(draft).LayNets(); }
 
 void StirSoup(Draft& draft) {
   Swarm& swarm = draft.swarm();

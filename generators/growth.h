@@ -8,6 +8,9 @@ namespace redstep {
 // wire, parts, drivers, feedback loops. An empty one gets a source first.
 void Grow(Draft& draft, int additions);
 
+// Lays one or two nets of wire, each with many drivers and readers.
+void LayNets(Draft& draft);
+
 // Fills a small box densely with the swarm's pieces, and gives it a few inputs.
 void StirSoup(Draft& draft);
 // Likewise with blocks in any state, and some without support.

@@ -45,6 +45,8 @@ constexpr std::string_view kDrawings[] = {
     "@ w x> c> x> | . w . x^ | . w x> w",
     "@ w d> d> d> | . w . . . | . w d> d> e>",
     "@ w c> x> | . w w",
+    "@ w w | . w c> x>",
+    ". w c> x> | . w w | . @ w",
     "@ w w s> x> | . w . w | . w w w",
     "@ w c> e> | . w | k+ c> e>",
     ". e^ d^ | @ w w d> | . dv ev",

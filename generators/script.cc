@@ -44,12 +44,12 @@ class Writer {
 
   // A case without hints stays on an engine's first tier, unless it is long.
   void WriteScript() {
-    hinted_ = random_.Percent(72);
-    if (hinted_ && random_.Percent(70)) Compile();
+    hinted_ = random_.Percent(85);
+    if (hinted_ && random_.Percent(80)) Compile();
     if (random_.Percent(65)) Pause();
     if (hinted_ && compiles_ == 0 && random_.Percent(70)) Compile();
     for (int events = random_.Between(4, IsCostly() ? 6 : 12); events > 0; --events) WriteEvent();
-    if (!hinted_ && random_.OneIn(24)) {
+    if (!hinted_ && random_.OneIn(12)) {
       steps_ = {Repeat{random_.Between(4, 16), std::move(steps_)}};
     }
     const bool torches = swarm_.HasAny({Piece::kTorch, Piece::kWallTorch});
@@ -65,6 +65,16 @@ class Writer {
       if (hinted_) MaybeHint();
     }
     WaitFor(random_.Between(2, 10));
+  }
+
+  void WriteWorkout() {
+    Compile();
+    const int pace = random_.Pick({2, 4, 6});
+    for (int events = random_.Between(8, 28); events > 0 && !events_.empty(); --events) {
+      (this->*random_.Pick(events_))();
+      WaitFor(random_.Between(0, pace));
+    }
+    WaitFor(8);
   }
 
   void WorkControls() {
@@ -163,8 +173,8 @@ class Writer {
   }
 
   void Flip() {
-    // Mostly in turn, so that every input is tried.
-    flipped_ += random_.OneIn(3) ? random_.Below(std::ssize(switches_)) : 1;
+    // Often in turn, so that every input is tried.
+    flipped_ += random_.OneIn(2) ? random_.Below(std::ssize(switches_)) : 1;
     const Cell cell = switches_[flipped_ % switches_.size()];
     const Edit use = {cell.pos, UseEdit{}};
     if (cell.state.Is(Family::kLever) && random_.OneIn(3)) {
@@ -416,6 +426,13 @@ Steps WriteUpheaval(Swarm& swarm, const Sites& sites) {
   Writer writer(swarm, sites);
   writer.ChooseEvents(0);
   writer.WriteUpheaval();
+  return writer.Finish();
+}
+
+Steps WriteWorkout(Swarm& swarm, const Sites& sites) {
+  Writer writer(swarm, sites);
+  writer.ChooseEvents(85);
+  writer.WriteWorkout();
   return writer.Finish();
 }
 

@@ -29,6 +29,8 @@ struct Sites {
 Steps WriteScript(Swarm& swarm, const Sites& sites);
 // A short script that mostly changes blocks, for a soup.
 Steps WriteUpheaval(Swarm& swarm, const Sites& sites);
+// Compiles once and works the inputs many times, so that each driver meets many contexts.
+Steps WriteWorkout(Swarm& swarm, const Sites& sites);
 // One event of such a script, with the wait that follows it.
 Steps WriteEvent(Swarm& swarm, const Sites& sites);
 // Only what a player does to run a finished build: levers, buttons and plates.

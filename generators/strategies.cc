@@ -18,6 +18,57 @@ Case EmptyCase(const Palette& palette, Random& random) {
   return test_case;
 }
 
+using enum Swarm::Breadth;
+
+Case CaseOf(const Draft& draft) {
+  const Palette& palette = draft.swarm().palette();
+  Case test_case = EmptyCase(palette, draft.random());
+  draft.WriteTo(test_case.world);
+  ChooseOrigin(palette, draft.random(), test_case);
+  return test_case;
+}
+
+// Reaches every rule of every block, however odd the situation.
+Case WildCase(const Palette& palette, Random& random) {
+  Swarm swarm(palette, random, random.Pick({kMachines, kMixed, kMixed}));
+  Draft draft(swarm);
+  StirWildSoup(draft);
+  Case test_case = CaseOf(draft);
+  test_case.start = random.Pick(palette.starts());
+  if (test_case.start == Start::kAsIs) MakeStale(random, test_case.world);
+  test_case.steps = WriteUpheaval(swarm, Sites(test_case.world));
+  return test_case;
+}
+
+// Reaches what engines optimise most: sound nets, mostly under the default controller.
+Case NetCase(const Palette& palette, Random& random) {
+  Swarm swarm(palette, random, kNets);
+  Draft draft(swarm);
+  LayNets(draft);
+  Case test_case = CaseOf(draft);
+  if (!random.OneIn(3)) test_case.controller = palette.controllers().front();
+  ChooseStart(palette, random, test_case);
+  test_case.steps = WriteWorkout(swarm, Sites(test_case.world));
+  return test_case;
+}
+
+Case GrownCase(const Palette& palette, Random& random) {
+  Swarm swarm(palette, random,
+              random.Pick({kLogic, kLogic, kLogic, kMachines, kMachines, kMachines, kMixed}));
+  Draft draft(swarm);
+  if (random.OneIn(7)) {
+    StirSoup(draft);
+    Grow(draft, random.Below(3));
+  } else {
+    Grow(draft, random.OneIn(20) ? random.Between(6, 14) : random.Between(2, 5));
+  }
+  Case test_case = CaseOf(draft);
+  if (random.OneIn(3)) test_case.controller = palette.controllers().front();
+  ChooseStart(palette, random, test_case);
+  test_case.steps = WriteScript(swarm, Sites(test_case.world));
+  return test_case;
+}
+
 constexpr Pos kUniformSize = {5, 3, 5};
 constexpr int kUniformSteps = 24;
 
@@ -88,34 +139,9 @@ std::vector<BlockState> TinyAlphabet(const Palette& palette) {
 }  // namespace
 
 Case SwarmCase(const Palette& palette, Random& random) {
-  using enum Swarm::Breadth;
-  Case test_case = EmptyCase(palette, random);
   const int style = random.Below(100);
-  const bool wild = style < 22;
-  Swarm swarm(palette, random,
-              wild ? random.Pick({kMachines, kMixed, kMixed})
-                   : random.Pick({kLogic, kLogic, kLogic, kLogic, kMachines, kMachines, kMachines,
-                                  kMixed}));
-  Draft draft(swarm);
-  if (wild) {
-    StirWildSoup(draft);
-  } else if (style < 34) {
-    StirSoup(draft);
-    Grow(draft, random.Below(3));
-  } else {
-    Grow(draft, random.OneIn(20) ? random.Between(6, 14) : random.Between(2, 5));
-  }
-  draft.WriteTo(test_case.world);
-  ChooseOrigin(palette, random, test_case);
-  if (wild) {
-    test_case.start = random.Pick(palette.starts());
-    if (test_case.start == Start::kAsIs) MakeStale(random, test_case.world);
-  } else {
-    ChooseStart(palette, random, test_case);
-  }
-  const Sites sites(test_case.world);
-  test_case.steps = wild ? WriteUpheaval(swarm, sites) : WriteScript(swarm, sites);
-  return test_case;
+  if (style < 22) return WildCase(palette, random);
+  return style < 36 ? NetCase(palette, random) : GrownCase(palette, random);
 }
 
 Case UniformCase(const Palette& palette, Random& random) {

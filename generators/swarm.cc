@@ -22,6 +22,11 @@ constexpr Ingredient kAnalog[] = {{Piece::kComparator, 100, 4},
                                   {Piece::kContainer, 90, 3},
                                   {Piece::kGauge, 35, 2},
                                   {Piece::kBulb, 10, 1}};
+constexpr Ingredient kBusyNets[] = {{Piece::kWire, 100, 3},
+                                    {Piece::kLever, 100, 8},
+                                    {Piece::kComparator, 85, 8},
+                                    {Piece::kWallTorch, 60, 3},
+                                    {Piece::kContainer, 30, 3}};
 constexpr Ingredient kWatching[] = {{Piece::kObserver, 100, 5},
                                     {Piece::kNoteBlock, 35, 2},
                                     {Piece::kBulb, 35, 2},
@@ -74,6 +79,8 @@ Swarm::Swarm(const Palette& palette, Random& random, Breadth breadth)
   }
   if (breadth == Breadth::kLogic) {
     if (random.OneIn(2)) AddTheme(kAnalog);
+  } else if (breadth == Breadth::kNets) {
+    AddTheme(kBusyNets);
   } else {
     const int themes = breadth == Breadth::kMachines ? random.Between(1, 3) : random.Between(1, 8);
     for (int i = 0; i < themes; ++i) AddTheme(random.Pick(kThemes));

@@ -17,6 +17,7 @@ class Swarm {
  public:
   enum class Breadth : uint8_t {
     kLogic,     // What processors are made of.
+    kNets,      // Likewise, with nothing left out that a busy net needs.
     kMachines,  // A few themes, such as pistons or hoppers, and little logic.
     kMixed,
   };
