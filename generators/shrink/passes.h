@@ -40,5 +40,8 @@ std::vector<Case> SavedStates(const Search& search);
 // does so by itself only for a large or busy circuit would otherwise hold the
 // case at that size.
 Case CompiledAtOnce(Case test_case);
+// The case with a change of tier asked for at the start or shortly before the
+// end, in place of whatever drove the engine to it.
+std::vector<Case> WithTiersForced(const Case& test_case);
 
 }  // namespace redstep

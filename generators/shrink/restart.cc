@@ -65,4 +65,17 @@ Case CompiledAtOnce(Case test_case) {
   return test_case;
 }
 
+std::vector<Case> WithTiersForced(const Case& test_case) {
+  constexpr size_t kLastSteps = 4;
+  std::vector<Case> forced = {CompiledAtOnce(test_case)};
+  const Steps pieces = WithLastWaitsSplit(test_case.steps);
+  for (size_t back = 0; back <= std::min(kLastSteps, pieces.size()); ++back) {
+    for (const Hint hint : {Hint::kFallBack, Hint::kCompile}) {
+      Steps& steps = forced.emplace_back(test_case).steps = pieces;
+      steps.insert(steps.end() - back, hint);
+    }
+  }
+  return forced;
+}
+
 }  // namespace redstep

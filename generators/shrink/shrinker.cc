@@ -67,7 +67,11 @@ void CutAndPolish(Search& search) {
   } while (RunOnce(search, kPolish));
 }
 
-void CompileFirst(Search& search) { search.TryDetour(CompiledAtOnce(search.best()), Cut); }
+void ForceTier(Search& search) {
+  for (Case& forced : WithTiersForced(search.best())) {
+    if (search.TryDetour(std::move(forced), Cut)) return;
+  }
+}
 
 void Restart(Search& search) {
   for (const Case& resumed : SavedStates(search)) {
@@ -76,8 +80,7 @@ void Restart(Search& search) {
   }
 }
 
-constexpr auto kDetours =
-    std::to_array<Pass>({{"compile-first", CompileFirst}, {"restart", Restart}});
+constexpr auto kDetours = std::to_array<Pass>({{"force-tier", ForceTier}, {"restart", Restart}});
 
 constexpr auto kCircuitKept = std::to_array<Pass>({{"drop-tail", DropTail},
                                                    {"drop-expectations", DropOtherExpectations},
