@@ -68,6 +68,18 @@ class Cells {
             Step(cell, Dir::kSouth), Step(cell, Dir::kWest), Step(cell, Dir::kEast)};
   }
 
+  // Bit i tells whether the neighbour towards order[i] has any of the flags. A
+  // loop over these bits is easier to predict than a test of each neighbour.
+  [[gnu::always_inline]] uint32_t Having(CellWord flags, const std::array<CellId, 6>& neighbours,
+                                         const std::array<Dir, 6>& order = kAllDirs) const {
+    uint32_t having = 0;
+#pragma GCC unroll 6
+    for (int i = 0; i < 6; ++i) {
+      having |= static_cast<uint32_t>((words_[neighbours[Index(order[i])]] & flags) != 0) << i;
+    }
+    return having;
+  }
+
   // Every id is below this.
   size_t id_limit() const { return bricks_.size() << kBrickShift; }
 

@@ -83,7 +83,7 @@ bool FeedsDiode(Grid& grid, CellId cell, const StateInfo& self) {
 }
 
 bool IsLocked(Grid& grid, CellId cell, const StateInfo& self) {
-  const auto locks = [&](Dir side) {
+  const auto locks = [&](Dir side) __attribute__((always_inline)) {
     if (Seeded(Fault::kLockOneWay) && self.facing == Dir::kEast && side == Dir::kNorth) {
       return false;
     }
@@ -92,7 +92,8 @@ bool IsLocked(Grid& grid, CellId cell, const StateInfo& self) {
     const StateInfo& beside = grid.Info(StateOf(word));
     return beside.IsDiode() && beside.facing == side;
   };
-  return locks(Clockwise(self.facing)) || locks(Anticlockwise(self.facing));
+  if (AxisOf(self.facing) == Axis::kX) return locks(Dir::kNorth) || locks(Dir::kSouth);
+  return locks(Dir::kWest) || locks(Dir::kEast);
 }
 
 ComparatorResult EvaluateComparator(Grid& grid, CellId cell, const StateInfo& self) {

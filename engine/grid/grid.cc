@@ -3,6 +3,7 @@
 #include "engine/grid/grid.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "engine/grid/rules.h"
 
@@ -161,25 +162,19 @@ int Grid::Signal(CellId cell, Dir towards) {
   }
   if ((word & kConducts) == 0) return signal;
   const std::array<CellId, 6> sources = cells_.Neighbours(cell);
-#pragma GCC unroll 6
-  for (const Dir dir : kAllDirs) {
-    const CellId source = sources[Index(dir)];
-    if (LevelOf(WordAt(source)) > signal) {
-      signal = std::max(signal, StrongOutput(source, Opposite(dir)));
-    }
+  for (uint32_t left = cells_.Having(kLevelBits | kHooked, sources); left != 0; left &= left - 1) {
+    const auto dir = static_cast<Dir>(std::countr_zero(left));
+    signal = std::max(signal, StrongOutput(sources[Index(dir)], Opposite(dir)));
   }
   return signal;
 }
 
 bool Grid::IsPowered(CellId cell, Sides sides) {
   const std::array<CellId, 6> sources = cells_.Neighbours(cell);
-#pragma GCC unroll 6
-  for (const Dir dir : kAllDirs) {
-    const CellId source = sources[Index(dir)];
-    if ((WordAt(source) & (kLevelBits | kConducts)) != 0 && Has(sides, dir) &&
-        Signal(source, Opposite(dir)) > 0) {
-      return true;
-    }
+  uint32_t left = cells_.Having(kLevelBits | kConducts | kHooked, sources) & sides;
+  for (; left != 0; left &= left - 1) {
+    const auto dir = static_cast<Dir>(std::countr_zero(left));
+    if (Signal(sources[Index(dir)], Opposite(dir)) > 0) return true;
   }
   return false;
 }

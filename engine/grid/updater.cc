@@ -1,6 +1,7 @@
 // Writes and the neighbour updater: SET, UPD and SHAPE.
 
 #include <algorithm>
+#include <bit>
 
 #include "engine/grid/rules.h"
 
@@ -157,8 +158,9 @@ void Grid::UpdateAs(CellId cell, BlockState state, Block source, Orientation ori
 void Grid::Around(CellId cell, Block source, Orientation orientation, Sides sides) {
   if (!Accept()) return;
   const std::array<CellId, 6> targets = cells_.Neighbours(cell);
-#pragma GCC unroll 6
-  for (const Dir dir : kUpdateOrder) {
+  for (uint32_t left = cells_.Having(kHearsUpdates, targets, kUpdateOrder); left != 0;
+       left &= left - 1) {
+    const Dir dir = kUpdateOrder[std::countr_zero(left)];
     const CellId target = targets[Index(dir)];
     if (!Hears(target, source) || !Has(sides, dir)) continue;
     const Orientation handed =
@@ -186,10 +188,10 @@ void Grid::AnalogNotice(CellId cell) {
   }
 }
 
+// The request has been accepted.
 [[gnu::always_inline]] inline void Grid::Reshape(CellId cell, Dir from, BlockState neighbour,
                                                  int flags, int depth) {
   const CellWord word = cells_[cell];
-  if (!Accept() || (word & kHearsShapes) == 0) return;
   if (!Has(Info(StateOf(word)).shape_sides, from)) return;
   if ((word & kIsWire) != 0) {
     if ((flags & kSkipWire) != 0 || (Seeded(Fault::kDeafAfterShape) && from == Dir::kUp)) return;
@@ -204,9 +206,13 @@ void Grid::AnalogNotice(CellId cell) {
 
 void Grid::ShapeRound(CellId cell, BlockState state, int flags, int depth) {
   const std::array<CellId, 6> targets = cells_.Neighbours(cell);
-#pragma GCC unroll 6
-  for (const Dir dir : kShapeOrder)
+  const int64_t accepted = std::clamp<int64_t>(budget_, 0, 6);
+  budget_ -= 6;
+  uint32_t left = cells_.Having(kHearsShapes, targets, kShapeOrder) & ((1U << accepted) - 1);
+  for (; left != 0; left &= left - 1) {
+    const Dir dir = kShapeOrder[std::countr_zero(left)];
     Reshape(targets[Index(dir)], Opposite(dir), state, flags, depth);
+  }
 }
 
 void Grid::DiagonalRound(CellId cell, const StateInfo& wire, int flags, int depth) {
@@ -217,7 +223,7 @@ void Grid::DiagonalRound(CellId cell, const StateInfo& wire, int flags, int dept
     if (IsWire(beside)) continue;
     for (const Dir vertical : {Dir::kDown, Dir::kUp}) {
       const CellId target = Step(beside, vertical);
-      if (IsWire(target)) {
+      if (IsWire(target) && Accept()) {
         Reshape(target, Opposite(side), StateAt(Step(cell, vertical)), flags, depth);
       }
     }

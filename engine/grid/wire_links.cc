@@ -74,7 +74,8 @@ WireNode& WireLinks::WorkOut(CellId cell, WireNode::Part part) {
     free_.pop_back();
     if (index == nodes_.size()) nodes_.emplace_back();
     WireNode& fresh = nodes_[index];
-    fresh = {.feeders = std::move(fresh.feeders), .listeners = std::move(fresh.listeners)};
+    fresh.known = 0;
+    fresh.in_table = fresh.in_off_queue = fresh.in_on_queue = false;
     MarkSurroundings(grid_, cell);
   }
   WireNode& node = nodes_[index];
@@ -129,9 +130,10 @@ void WireLinks::FindFeeders(CellId cell, WireNode& node) {
     const CellId next = grid_.Step(cell, dir);
     if (Has(Grid::WeakSides(WiringAt(grid_, next)), Opposite(dir))) node.feeders.push_back(next);
     if (!grid_.Conducts(next)) continue;
+    const std::array<CellId, 6> sources = grid_.cells().Neighbours(next);
 #pragma GCC unroll 6
     for (const Dir beyond : kAllDirs) {
-      const CellId source = grid_.Step(next, beyond);
+      const CellId source = sources[Index(beyond)];
       if (Has(Grid::StrongSides(WiringAt(grid_, source)), Opposite(beyond)) ||
           (Seeded(Fault::kWireFeedsItself) && beyond == Dir::kUp && grid_.IsWire(source))) {
         node.feeders.push_back(source);
@@ -179,7 +181,7 @@ std::array<CellId, 7> WireLinks::NotifiedCells(CellId cell) {
 }
 
 void WireLinks::FindListeners(CellId cell, WireNode& node) {
-  node.listeners.clear();
+  node.listeners.resize(0);
   for (const CellId centre : NotifiedCells(cell)) {
     const std::array<CellId, 6> targets = grid_.cells().Neighbours(centre);
 #pragma GCC unroll 6
@@ -191,7 +193,7 @@ void WireLinks::FindListeners(CellId cell, WireNode& node) {
 }
 
 void WireLinks::ListListeners(CellId cell, WireNode& node, Orientation orientation) {
-  node.listeners.clear();
+  node.listeners.resize(0);
   node.listed_for = orientation;
   node.update_requests = 0;
   ForEachUpdateOfWire(grid_, cell, orientation, [&](CellId target, bool handed) {

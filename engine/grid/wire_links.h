@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "engine/base/cells.h"
 #include "engine/base/orientation.h"
 #include "engine/faults/fault.h"
@@ -45,10 +46,11 @@ struct alignas(64) WireNode {
   std::array<CellId, 12> near{};
 
   // Most wires need no more than the cache line that ends here.
-  std::vector<CellId> feeders;  // kLinks: the sources that reach it while they are on (WIRE-8).
+  // kLinks: the sources that reach it while they are on (WIRE-8).
+  absl::InlinedVector<CellId, 4> feeders;
   // kAudience: the targets of the neighbour updates that heed them, in order. Under
   // the experimental controller that is the order of `listed_for`.
-  std::vector<CellId> listeners;
+  absl::InlinedVector<CellId, 6> listeners;
   Orientation listed_for = Orientation::kNone;
 };
 
