@@ -144,7 +144,7 @@ class Message {
 
   template <typename Enum>
   std::optional<Enum> Choice(const char* key, const Json& word, const Words& names) {
-    const auto found = std::find(names.begin(), names.end(), word);
+    const auto found = std::ranges::find(names, word.is_string() ? word.get<std::string>() : "");
     if (found != names.end()) return static_cast<Enum>(found - names.begin());
     Refuse(key,
            absl::StrFormat("cannot be %.40s; use %s", word.dump(), absl::StrJoin(names, ", ")));

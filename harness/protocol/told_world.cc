@@ -18,20 +18,27 @@ bool IsBlank(const Entry& entry) {
 }
 
 template <typename Entry>
+std::vector<Entry> Joined(const std::vector<Entry>& later, const std::vector<Entry>& earlier) {
+  std::vector<Entry> joined;
+  std::set_union(later.begin(), later.end(), earlier.begin(), earlier.end(),
+                 std::back_inserter(joined), kByPosition);
+  return joined;
+}
+
+template <typename Entry>
 void Overlay(const std::vector<Entry>& changed, std::vector<Entry>& entries) {
-  const size_t old_size = entries.size();
+  std::vector<Entry> added;
   bool has_blanks = false;
   for (const Entry& entry : changed) {
-    const auto old_end = entries.begin() + old_size;
-    const auto place = std::lower_bound(entries.begin(), old_end, entry, kByPosition);
-    if (place != old_end && place->pos == entry.pos) {
+    const auto place = std::lower_bound(entries.begin(), entries.end(), entry, kByPosition);
+    if (place != entries.end() && place->pos == entry.pos) {
       *place = entry;
       has_blanks |= IsBlank(entry);
     } else if (!IsBlank(entry)) {
-      entries.push_back(entry);
+      added.push_back(entry);
     }
   }
-  std::inplace_merge(entries.begin(), entries.begin() + old_size, entries.end(), kByPosition);
+  if (!added.empty()) entries = Joined(added, entries);
   if (has_blanks) std::erase_if(entries, IsBlank<Entry>);
 }
 
@@ -46,14 +53,6 @@ std::vector<Entry> Differing(const std::vector<Entry>& before, const std::vector
     }
   });
   return changed;
-}
-
-template <typename Entry>
-std::vector<Entry> Joined(const std::vector<Entry>& later, const std::vector<Entry>& earlier) {
-  std::vector<Entry> joined;
-  std::set_union(later.begin(), later.end(), earlier.begin(), earlier.end(),
-                 std::back_inserter(joined), kByPosition);
-  return joined;
 }
 
 }  // namespace

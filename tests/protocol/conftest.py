@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-LEVER_CASE = {
+TRAPDOOR_CASE = {
     "format": 1,
-    "blocks": {"0,0,0": "stone", "0,1,0": "lever[face=floor]"},
-    "steps": [{"tick": 2}, {"use": "0,1,0"}, {"expect": {"0,1,0": "lever[powered=true]"}}],
+    "blocks": {"0,0,0": "stone", "0,1,0": "oak_trapdoor"},
+    "steps": [{"tick": 2}, {"use": "0,1,0"}, {"expect": {"0,1,0": "oak_trapdoor[open=true]"}}],
 }
 
 
@@ -33,8 +33,8 @@ class Desk:
     def redstep(self, *arguments, **options):
         return self.call(["redstep", *map(str, arguments)], **options)
 
-    def write_case(self, name="lever.json", **keys):
-        (self.folder / name).write_text(json.dumps(LEVER_CASE | keys))
+    def write_case(self, name="trapdoor.json", **keys):
+        (self.folder / name).write_text(json.dumps(TRAPDOOR_CASE | keys))
         return name
 
     def python_engine(self, script, *arguments):

@@ -1,6 +1,6 @@
 """The minimal adapter, with one misbehaviour: mock_engine.py MISBEHAVIOUR FOLDER.
 
-It misbehaves when a lever is used. The ids of the processes that it starts, and its own, go into
+It misbehaves when a trapdoor is used. The ids of the processes that it starts, and its own, go into
 FOLDER/pids.
 """
 
@@ -39,7 +39,12 @@ def wait_forever() -> None:
     time.sleep(600)
 
 
-# Each returns whether the lever then stays as it is.
+def close_output() -> None:
+    os.close(1)
+    wait_forever()
+
+
+# Each returns whether the trapdoor then stays as it is.
 MISBEHAVIOURS: dict[str, Callable[[], object]] = {
     "none": lambda: False,
     "stuck": lambda: True,
@@ -49,7 +54,7 @@ MISBEHAVIOURS: dict[str, Callable[[], object]] = {
     "exit": lambda: sys.exit(0),
     "hang": wait_forever,
     "patient-hang": wait_forever,
-    "closed-output": lambda: (os.close(1), time.sleep(600)),
+    "closed-output": close_output,
     "garbage": lambda: print("Loading \x1b[31mchunk\x1b[0m 7", flush=True),
     "bad-block": lambda: minimal_adapter.send({"state": {"blocks": {"0,1,0": "leaver"}}}),
     "early-end": lambda: minimal_adapter.send({"end": True}),
@@ -61,7 +66,7 @@ MISBEHAVIOURS: dict[str, Callable[[], object]] = {
 
 
 def use(world: minimal_adapter.World, pos: str) -> None:
-    if world.blocks.get(pos, "air").startswith("lever"):
+    if world.blocks.get(pos, "air").startswith("oak_trapdoor"):
         print("last words", file=sys.stderr, flush=True)
         if MISBEHAVIOURS[MISBEHAVIOUR]():
             return

@@ -84,7 +84,7 @@ def test_no_process_outlives_redstep(desk, command, how):
 
 @pytest.mark.parametrize(
     ("misbehaviour", "signature"),
-    [("crash", "crash"), ("garbage", "crash"), ("stuck", "lockstep/blocks/lever/powered")],
+    [("crash", "crash"), ("garbage", "crash"), ("stuck", "lockstep/blocks/oak_trapdoor/open")],
 )
 def test_campaign_shrinks_and_saves_it(desk, misbehaviour, signature):
     engine = desk.mock(misbehaviour)

@@ -6,7 +6,7 @@ import re
 import pytest
 
 MINIMAL = "harness/protocol/adapters/minimal_adapter.py"
-STUCK = "lockstep/blocks/lever/powered"
+STUCK = "lockstep/blocks/oak_trapdoor/open"
 
 
 def served(engine):
@@ -33,7 +33,7 @@ def test_transcript_is_what_both_ends_say(desk):
 def test_run_and_bench_give_what_they_give_in_process(desk):
     case = desk.write_case()
     outputs = [desk.redstep("run", case, "--engine", name) for name in ("fast", served("fast"))]
-    assert "powered" in outputs[0].stdout
+    assert "open" in outputs[0].stdout
     assert outputs[0].stdout == outputs[1].stdout
     digests = {
         json_lines(desk.redstep("bench", case, "--json", "--engine", name))[0]["digest"]
@@ -43,11 +43,13 @@ def test_run_and_bench_give_what_they_give_in_process(desk):
 
 
 def test_seeded_fault_is_found_and_shrunk_as_in_process(desk):
-    fault = "faulty:" + desk.redstep("faults").stdout.split()[0]
+    fault = "faulty:facing-diode-priority"
     options = ["--seed", 1, "--cases", 5000, "--jobs", 1, "--max-findings", 1]
     saved = []
     for folder, engine in (("here", fault), ("there", served(fault))):
-        assert desk.redstep("fuzz", *options, "--engine", engine, "--corpus", folder).returncode == 1
+        assert (
+            desk.redstep("fuzz", *options, "--engine", engine, "--corpus", folder).returncode == 1
+        )
         [path] = (desk.folder / folder).iterdir()
         case = json.loads(path.read_text())
         saved.append((case["blocks"], case["steps"]))
@@ -55,10 +57,10 @@ def test_seeded_fault_is_found_and_shrunk_as_in_process(desk):
 
 
 def test_shrink_works_through_the_protocol(desk):
-    blocks = {f"{x},0,0": "stone" for x in range(20)} | {"0,1,0": "lever[face=floor]"}
+    blocks = {f"{x},0,0": "stone" for x in range(20)} | {"0,1,0": "oak_trapdoor"}
     case = desk.write_case(blocks=blocks, steps=[{"tick": 9}, {"use": "0,1,0"}, {"tick": 3}])
     desk.redstep("shrink", case, "-o", "small.json", "--engine", desk.mock("stuck"))
-    assert len(json.loads((desk.folder / "small.json").read_text())["blocks"]) == 2
+    assert len(json.loads((desk.folder / "small.json").read_text())["blocks"]) == 1
 
 
 def test_campaign_stays_inside_the_capabilities(desk):
@@ -112,14 +114,14 @@ def accepting(desk, text, command, misbehaviour="stuck"):
 
 
 @pytest.fixture
-def lever(desk):
+def trapdoor(desk):
     (desk.folder / "cases").mkdir()
-    return desk.write_case("cases/a lever.json")
+    return desk.write_case("cases/a trapdoor.json")
 
 
 @pytest.mark.parametrize("command", ["replay", "fuzz"])
-def test_accepted_finding_keeps_the_run_green_until_it_is_fixed(desk, lever, command):
-    line = f"{STUCK} {lever}\n"
+def test_accepted_finding_keeps_the_run_green_until_it_is_fixed(desk, trapdoor, command):
+    line = f"{STUCK} {trapdoor}\n"
     new = accepting(desk, "lockstep/blocks/repeater/*\n", command)
     assert new.returncode == 1
     assert f"accept: {STUCK} " in new.stdout
@@ -128,17 +130,17 @@ def test_accepted_finding_keeps_the_run_green_until_it_is_fixed(desk, lever, com
     assert "accepted" in known.stdout and "fixed" not in known.stdout
     fixed = accepting(desk, line, command, misbehaviour="none")
     assert fixed.returncode == 0
-    assert f"known.txt:1: fixed: {lever} now passes; remove the line" in fixed.stdout
+    assert f"known.txt:1: fixed: {trapdoor} now passes; remove the line" in fixed.stdout
 
 
-def test_line_with_a_case_accepts_no_other_case_in_replay(desk, lever):
+def test_line_with_a_case_accepts_no_other_case_in_replay(desk, trapdoor):
     desk.write_case("cases/other.json")
-    assert "FAILED cases/other.json" in accepting(desk, f"{STUCK} {lever}", "replay").stdout
+    assert "FAILED cases/other.json" in accepting(desk, f"{STUCK} {trapdoor}", "replay").stdout
     assert accepting(desk, STUCK, "replay").returncode == 0
 
 
-def test_accepted_file_reads_as_users_save_it(desk, lever):
-    text = f"\ufeff# Ours\r\n\r\n  Lockstep/Blocks/* \t {lever} \r\n"
+def test_accepted_file_reads_as_users_save_it(desk, trapdoor):
+    text = f"\ufeff# Ours\r\n\r\n  Lockstep/Blocks/* \t {trapdoor} \r\n"
     assert accepting(desk, text, "replay").returncode == 0
 
 
@@ -146,7 +148,19 @@ def test_accepted_file_reads_as_users_save_it(desk, lever):
     ("text", "words"),
     [("\ncases/a.json", "known.txt:2: a line must"), ("crash # soon", "there is no case")],
 )
-def test_bad_accepted_file_is_an_error(desk, lever, text, words):
+def test_bad_accepted_file_is_an_error(desk, trapdoor, text, words):
     result = accepting(desk, text, "replay")
     assert result.returncode == 2
     assert words in result.stderr
+
+
+def test_guide_works_from_an_empty_folder(desk):
+    guide = (desk.root / "docs/testing-your-engine.md").read_text()
+    walk = guide[: guide.index("## Strictness")]
+    script = "".join(re.findall(r"```sh\n(.*?)```", walk, re.S))
+    script = script.replace("# exits 1", "&& exit 1 || test $? = 1")
+    desk.env["adapters"] = str((desk.root / MINIMAL).parent)
+    result = desk.call(["sh", "-ec", script])
+    assert result.returncode == 0, result
+    for line in "".join(re.findall(r"```text\n(.*?)```", walk, re.S)).splitlines():
+        assert line.strip() in result.stdout

@@ -10,21 +10,21 @@ from typing import Any
 Json = dict[str, Any]
 
 # Claim little at first. docs/protocol.md lists what else an engine can claim.
-HELLO = {"hello": 1, "blocks": ["stone", "lever"], "steps": ["use"]}
+HELLO = {"hello": 1, "blocks": ["stone", "oak_trapdoor"], "steps": ["use"]}
 
 
 class World:
-    """An engine that knows only levers. A position is "x,y,z", and air is left out."""
+    """An engine that knows only trapdoors. A position is "x,y,z", and air is left out."""
 
     def __init__(self, blocks: dict[str, str]) -> None:
         self.blocks = blocks
 
     def use(self, pos: str) -> None:
         state = self.blocks.get(pos, "air")
-        if "powered=true" in state:
-            self.blocks[pos] = state.replace("powered=true", "powered=false")
-        elif "powered=false" in state:
-            self.blocks[pos] = state.replace("powered=false", "powered=true")
+        if "open=true" in state:
+            self.blocks[pos] = state.replace("open=true", "open=false")
+        elif "open=false" in state:
+            self.blocks[pos] = state.replace("open=false", "open=true")
 
     def tick(self) -> None:
         """One game tick."""
