@@ -5,6 +5,7 @@
 
 #include "generators/shrink/shrinker.h"
 #include "harness/campaign/isolated_judge.h"
+#include "model/rules/model.h"
 
 namespace redstep {
 namespace {
@@ -57,7 +58,8 @@ class Reducer {
       TryToShrink(kPatience, repro);
     }
     if (!error_.ok()) return error_;
-    IsolatedJudge judge(contest_);
+    // The answer is the reference's, so an outside engine need not be started once more.
+    IsolatedJudge judge({.reference = contest_.reference, .subject = [] { return MakeModel(); }});
     absl::StatusOr<Case> answered = judge.WithAnswer(repro.reduced.test_case, repro.finding);
     if (!answered.ok()) return answered.status();
     if (repro.finding.check != Check::kExpectation) repro.reduced.test_case = *std::move(answered);

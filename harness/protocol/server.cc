@@ -3,6 +3,7 @@
 #include <istream>
 #include <ostream>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <variant>
 
@@ -103,12 +104,27 @@ class Run {
   absl::Time last_flush_ = absl::Now();
 };
 
+// The same request with "look":"end", if it ends as ours do; else a text that no line equals.
+std::string Unwatched(const std::string& line) {
+  constexpr std::string_view kWatched = R"("look":"each"})";
+  if (!line.ends_with(kWatched)) return "\n";
+  return line.substr(0, line.size() - kWatched.size()) + R"("look":"end"})";
+}
+
 }  // namespace
 
 absl::Status Serve(Simulator& simulator, std::istream& requests, std::ostream& answers) {
   std::string line;
+  std::string same_run_unwatched;
+  absl::StatusOr<Request> request;
   for (int64_t number = 1; std::getline(requests, line); ++number) {
-    const absl::StatusOr<Request> request = ParseRequest(line);
+    // Most cases come twice in a row, and reading one costs more than running it.
+    if (request.ok() && line == same_run_unwatched) {
+      request->look = Look::kEnd;
+    } else {
+      request = ParseRequest(line);
+      same_run_unwatched = Unwatched(line);
+    }
     if (!request.ok()) {
       return absl::InvalidArgumentError(
           absl::StrFormat("request %d: %s", number, request.status().message()));
