@@ -90,6 +90,11 @@ void Cells::Grow() {
   capacity_ = capacity;
 }
 
+std::array<CellId, 6> Cells::NeighboursAtBorder(CellId cell) {
+  return {Step(cell, Dir::kDown),  Step(cell, Dir::kUp),   Step(cell, Dir::kNorth),
+          Step(cell, Dir::kSouth), Step(cell, Dir::kWest), Step(cell, Dir::kEast)};
+}
+
 CellId Cells::Link(uint32_t brick, Dir dir) {
   const Pos unit = Offset(dir);
   const CellId next = BrickAt(bricks_[brick].corner + Pos{16 * unit.x, 16 * unit.y, 16 * unit.z});

@@ -64,8 +64,7 @@ class Cells {
     // A coordinate is neither 0 nor 15 if two of its bits differ.
     const bool inside = ((((cell ^ cell >> 1) & 0x777) + 0x777) & 0x888) == 0x888;
     if (inside) return {cell - 256, cell + 256, cell - 1, cell + 1, cell - 16, cell + 16};
-    return {Step(cell, Dir::kDown),  Step(cell, Dir::kUp),   Step(cell, Dir::kNorth),
-            Step(cell, Dir::kSouth), Step(cell, Dir::kWest), Step(cell, Dir::kEast)};
+    return NeighboursAtBorder(cell);
   }
 
   // Bit i tells whether the neighbour towards order[i] has any of the flags. A
@@ -123,6 +122,7 @@ class Cells {
     const CellId link = bricks_[mirrored >> kBrickShift].links[Index(dir)];
     return (link != kNoCell ? link : Link(mirrored >> kBrickShift, dir)) | (mirrored & 0xfff);
   }
+  std::array<CellId, 6> NeighboursAtBorder(CellId cell);
   CellId Link(uint32_t brick, Dir dir);
   Pos CornerOf(Pos pos) const;
   CellId BrickAt(Pos corner);

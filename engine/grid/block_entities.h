@@ -104,7 +104,7 @@ inline BlockEntity& BlockEntities::Create(CellId cell, int slots) {
   return entity;
 }
 
-inline void BlockEntities::Discard(CellId cell) {
+[[gnu::always_inline]] inline void BlockEntities::Discard(CellId cell) {
   const uint32_t index = index_.Get(cell);
   if (index == 0) return;
   index_[cell] = 0;

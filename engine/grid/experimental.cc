@@ -57,6 +57,7 @@ class NetworkSearch {
     for (size_t next = 0; next < run_.off_queue.size(); ++next) {
       const CellId cell = run_.off_queue[next];
       WireNode& node = NodeAt(cell);
+      grid_.wires().PrefetchOffers(node);
       node.in_off_queue = false;
       const int outside = PowerFromOutside(grid_, node);
       const int target = std::max(outside, PowerFromWire(grid_, node));
@@ -75,6 +76,7 @@ class NetworkSearch {
       if (Seeded(Fault::kOnQueueReversed)) std::swap(run_.on_queue[next], run_.on_queue.back());
       const CellId cell = run_.on_queue[next];
       WireNode& node = NodeAt(cell);
+      grid_.wires().PrefetchOffers(node);
       node.in_on_queue = false;
       const int target = std::max(PowerFromOutside(grid_, node), PowerFromWire(grid_, node));
       if (target < LevelOf(cells_[cell])) {

@@ -174,7 +174,7 @@ BlockEntity* ExtendingAt(Grid& grid, CellId cell, Dir facing) {
 
 // A moving piston's faces change without a write. Cached wire links take them
 // only from under a wire (WIRE-3).
-inline void OnMovingChanged(Grid& grid, CellId cell) {
+[[gnu::always_inline]] inline void OnMovingChanged(Grid& grid, CellId cell) {
   grid.Log(cell);
   if ((grid.cells()[cell] & kNearWire) != 0 && grid.IsWire(grid.Step(cell, Dir::kUp))) {
     grid.Rewire(cell, 0);
@@ -182,9 +182,10 @@ inline void OnMovingChanged(Grid& grid, CellId cell) {
 }
 
 void StartMoving(Grid& grid, CellId cell, bool sticky, int flags, const MovingBlock& moving) {
+  const bool was_moving = grid.InfoAt(cell).family == Family::kMovingPiston;
   grid.Set(cell, grid.table().moving_pistons[sticky][Index(moving.facing)], flags);
   if (grid.InfoAt(cell).family != Family::kMovingPiston) return;
-  grid.entities().Discard(cell);
+  if (was_moving) grid.entities().Discard(cell);
   BlockEntity& entity = grid.entities().Create(cell, 0);
   entity.moving = moving;
   grid.entities().Enlist(entity);

@@ -12,6 +12,23 @@ constexpr int kRequestsPerChain = 1'000'000;  // UPD-6.
 
 }  // namespace
 
+// The new block entity is made here, ahead of SET-2 step 6: until then it would
+// read as empty, and nothing else can join the list in between.
+[[gnu::always_inline]] inline void Grid::SwapBlock(CellId cell, const StateInfo& old_info,
+                                                   const StateInfo& new_info) {
+  scheduler_.OnBlockChanged(cell, old_info.block);
+  if (old_info.has_entity) entities_.Discard(cell);
+  if (old_info.family == Family::kWire) wires_.Release(cell);
+  // A moving piston's faces are not in its state.
+  if (old_info.family == Family::kMovingPiston) Rewire(cell, 0);
+  if (old_info.meets_items) WakeHoppers(*this, cell);
+  if (new_info.slots == 0) return;
+  BlockEntity& entity = entities_.Create(cell, new_info.slots);
+  if (new_info.family == Family::kHopper || new_info.family == Family::kCrafter) {
+    entities_.Enlist(entity);
+  }
+}
+
 void Grid::Store(CellId cell, const StateInfo& info) {
   if (seam_ != nullptr) seam_->BeforeStore(cell, InfoAt(cell), info);
   const CellWord old_word = cells_[cell];
@@ -27,22 +44,6 @@ void Grid::Store(CellId cell, const StateInfo& info) {
   }
   if (info.wiring != old_info.wiring) Rewire(cell, WireLinks::FarParts(old_info, info));
   if (info.meets_items) WakeHoppers(*this, cell);
-}
-
-// The new block entity is made here, ahead of SET-2 step 6: until then it would
-// read as empty, and nothing else can join the list in between.
-inline void Grid::SwapBlock(CellId cell, const StateInfo& old_info, const StateInfo& new_info) {
-  scheduler_.OnBlockChanged(cell, old_info.block);
-  if (old_info.has_entity) entities_.Discard(cell);
-  if (old_info.family == Family::kWire) wires_.Release(cell);
-  // A moving piston's faces are not in its state.
-  if (old_info.family == Family::kMovingPiston) Rewire(cell, 0);
-  if (old_info.meets_items) WakeHoppers(*this, cell);
-  if (new_info.slots == 0) return;
-  BlockEntity& entity = entities_.Create(cell, new_info.slots);
-  if (new_info.family == Family::kHopper || new_info.family == Family::kCrafter) {
-    entities_.Enlist(entity);
-  }
 }
 
 bool Grid::Set(CellId cell, BlockState state, int flags, int depth) {
@@ -99,8 +100,10 @@ inline bool Grid::IsRepeat(CellId cell) {
     return;
   }
   const StateInfo& self = InfoAt(request.cell);
-  const BlockState result =
-      OnShapeUpdate(*this, request.cell, self, {request.from, Info(request.state)});
+  const ShapeUpdate update = {request.from, Info(request.state)};
+  const BlockState result = self.family == Family::kWire
+                                ? ReshapeWire(*this, request.cell, self, update)
+                                : OnShapeUpdate(*this, request.cell, self, update);
   if (result == self.state()) return;
   const bool silent = Seeded(Fault::kSupportBreakSilent) && self.weak != 0;
   Set(request.cell, result, result == kAir && !silent ? int{kNotify} : request.flags,

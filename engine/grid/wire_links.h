@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <vector>
 
@@ -65,6 +66,12 @@ class WireLinks {
   WireNode& Get(CellId cell, WireNode::Part part) {
     WireNode& node = nodes_[index_.Get(cell)];
     return (node.known & part) != 0 ? node : WorkOut(cell, part);
+  }
+  // A search along wire would otherwise wait for each node in turn.
+  void PrefetchOffers(const WireNode& node) const {
+    for (uint32_t places = node.offers_to; places != 0; places &= places - 1) {
+      __builtin_prefetch(&nodes_[index_.Get(node.near[std::countr_zero(places)])]);
+    }
   }
   // For a cell that has the kNearWire mark.
   void Invalidate(CellId cell, int far_parts);
