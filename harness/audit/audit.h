@@ -36,7 +36,7 @@ std::string ToString(const Setting& setting, Factor factor);
 // Other origins for the case, at its own height. Its blocks' update orders
 // (DEF-3) are all that tells them apart: the first 255 give the build every
 // other value of the hash's two nibbles that count, nearest first, and the
-// rest lay a carry into the high nibble across its wire.
+// rest give one wire after another the orders that only a carry brings out.
 std::vector<Pos> OtherOrigins(const Case& test_case, int count);
 
 // How a run under another setting departs from the case as it is given.

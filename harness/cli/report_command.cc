@@ -20,9 +20,7 @@ class ReportCommand : public Command {
   }
 
   absl::StatusOr<Exit> Run(bool json) override {
-    if (std::error_code none; std::filesystem::equivalent(script_.path(), output_, none)) {
-      return absl::InvalidArgumentError(output_ + ": that is the case itself; name another file");
-    }
+    if (absl::Status status = script_.CheckOutput(output_); !status.ok()) return status;
     std::optional<Pos> focus;
     if (!around_.empty()) {
       const absl::StatusOr<Pos> pos = ParsePosOption("--around", around_);

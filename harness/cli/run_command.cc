@@ -21,6 +21,7 @@ class RunCommand : public Command {
   }
 
   absl::StatusOr<Exit> Run(bool json) override {
+    if (absl::Status status = script_.CheckOutput(vcd_path_); !status.ok()) return status;
     TimelineOptions options = {.json = json, .keep_waveforms = !vcd_path_.empty()};
     for (const std::string& text : watched_) {
       const absl::StatusOr<Pos> pos = ParsePosOption("--watch", text);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <filesystem>
 #include <map>
 #include <utility>
 
@@ -93,6 +94,12 @@ absl::StatusOr<Case> Script::Open() const {
   }
   if (!uses->empty()) steps = WithUses(steps, *uses);
   return opened;
+}
+
+absl::Status Script::CheckOutput(const std::string& output) const {
+  if (std::error_code none; !std::filesystem::equivalent(path_, output, none))
+    return absl::OkStatus();
+  return absl::InvalidArgumentError(output + ": that is the case itself; name another file");
 }
 
 absl::StatusOr<Pos> ParsePosOption(const std::string& option, const std::string& text) {

@@ -19,6 +19,8 @@ class Script {
 
   void Declare(Arguments& arguments);
   absl::StatusOr<Case> Open() const;
+  // An error if writing there would overwrite the build.
+  absl::Status CheckOutput(const std::string& output) const;
   const std::string& path() const { return path_; }
 
  private:

@@ -42,7 +42,7 @@ std::string TextOf(const Cause& cause) {
     case kContents:
       return "now holds " + Counted(cause.detail, "item");
     case kSchedule:
-      return absl::StrFormat("schedules a tick for %d, priority %d", cause.tick + cause.detail,
+      return absl::StrFormat("books tick %d, priority %d", cause.tick + cause.detail,
                              cause.priority);
     case kDropped:
       return absl::StrFormat("its tick for %d is dropped, as one is pending",

@@ -68,6 +68,7 @@ std::string CellText(BlockState state, const BlockData& data) {
   }
   if (state.Has(Property::kPower)) return text + std::to_string(level);
   if (state.Is(Family::kRepeater)) text += std::to_string(state.Get(Property::kDelay));
+  if (state.Is(Property::kLocked)) text += "=";
   return level > 0 ? text + "*" : text;
 }
 
@@ -138,11 +139,10 @@ class Painter {
       if (line.size() + entry.size() > kPageWidth) text += std::exchange(line, "") + "\n";
       line += entry;
     }
-    return Coloured(text + line +
-                        "\n  * on; a number is power, or a repeater's delay; - subtracts; arrows "
-                        "point at the output (⊙ up, ⊗ down)",
-                    "2") +
-           "\n";
+    text +=
+        line +
+        "\n  * on  = locked  - subtracts  a number: power or delay  arrows: output (⊙ up, ⊗ down)";
+    return Coloured(text, "2") + "\n";
   }
 
   std::string Coloured(const std::string& text, const char* code) const {

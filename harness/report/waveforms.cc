@@ -56,7 +56,11 @@ Block Waveforms::MainBlock(const std::vector<Sample>& samples) {
 }
 
 std::string Waveforms::Strips(int64_t most_ticks) const {
-  const int64_t last = now_ / kTickMilliseconds;
+  int64_t last_change = 0;
+  for (const auto& [pos, samples] : samples_) {
+    last_change = std::max(last_change, samples.back().milliseconds / kTickMilliseconds);
+  }
+  const int64_t last = std::min(now_ / kTickMilliseconds, last_change + 10);
   const int64_t first = std::max<int64_t>(0, (last - most_ticks + 10) / 10 * 10);
   int width = 4;
   const auto label = [](Pos pos, const std::vector<Sample>& samples) {

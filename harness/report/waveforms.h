@@ -18,7 +18,8 @@ class Waveforms {
   void Advance(const Happening& happening);
   void Add(const CellChange& change);
 
-  // One line a cell, one column a tick, for at most this many of the last ticks.
+  // One line a cell, one column a tick, for at most this many ticks up to
+  // just after the last change.
   std::string Strips(int64_t most_ticks) const;
   // A value change dump, in game time: tick n is at 50 n ms, and the edits
   // after it follow from 25 ms on.

@@ -13,6 +13,11 @@ Items BlockEntity::items() const {
   return items;
 }
 
+BlockState Cells::At(Pos pos) const {
+  const auto found = states_.find(pos);
+  return found == states_.end() ? kAir : found->second;
+}
+
 void Cells::Store(Pos pos, BlockState state) {
   if (state == kAir) {
     states_.erase(pos);

@@ -49,10 +49,7 @@ struct BlockEntity {
 // Stores block states and block entities, and applies no rule to them.
 class Cells {
  public:
-  BlockState At(Pos pos) const {
-    const auto found = states_.find(pos);
-    return found == states_.end() ? kAir : found->second;
-  }
+  BlockState At(Pos pos) const;
   void Store(Pos pos, BlockState state);
   void Reserve(size_t blocks) { states_.reserve(blocks); }
 

@@ -16,7 +16,7 @@ const TINTS = {
 };
 
 const tint = (name, usual) => TINTS[name.split("_").find((word) => word in TINTS)] ?? usual;
-const glow = (level) => (level > 0 ? `hsl(4 ${70 + 2 * level}% ${36 + level}%)` : "#6e4a4a");
+const glow = (level) => (level > 0 ? `hsl(4 ${66 + level}% ${35 + level}%)` : "#6e4a4a");
 const turned = (dir, body) => `<g transform="rotate(${ANGLE[dir] ?? 0})">${body}</g>`;
 const rect = (x, y, width, height, fill, more = "") =>
   `<rect x="${x}" y="${y}" width="${width}" height="${height}" rx="2" fill="${fill}" ${more}/>`;
@@ -58,7 +58,7 @@ const DRAWINGS = {
   air: () => "",
   inert: ({ block, conducts }) =>
     conducts
-      ? square(tint(block, "#c4c8cf")) + (block === "stone" ? "" : caption(lastWord(block)))
+      ? square(tint(block, "#c4c8cf"))
       : square(tint(block, "#f0f1f4"), 18, 'stroke="#8a93a3" stroke-dasharray="3 2"') +
         caption(lastWord(block)),
 

@@ -65,30 +65,31 @@ function showHeader() {
   find("#headline").textContent = headline[0].toUpperCase() + headline.slice(1);
   find("#values").textContent = values.map((line) => line.replace(/^ {2}/, "")).join("\n");
   find("#verdict").className = report.finding ? "differs" : report.stop ? "stopped" : "";
-  find("#to-finding").hidden = !report.finding;
+  find("#to-finding").hidden = find("#right").hidden = !report.finding;
+  find("#left").classList.toggle("wide", !report.finding);
   find("#slider").max = moments.length - 1;
   find("#layer").append(new Option("all", "all"), ...[...keysByLayer.keys()].reverse().map((y) => new Option(`y = ${y}`, y)));
 }
 
 function layerMarkup(side, y) {
   const scale = view.size / CELL;
-  const [left, top] = [26 / scale, 30 / scale];
+  const [left, top] = [26 / scale, 34 / scale];
   const place = (key) => {
     const [x, , z] = coordinatesOf(key);
     return `transform="translate(${(x - from[0] + 0.5) * CELL} ${(z - from[2] + 0.5) * CELL})"`;
   };
   const ring = (key, kind, half) => `<g ${place(key)}>${square("none", half, `class="ring ${kind}" data-at="${key}"`)}</g>`;
-  const parts = [`<text class="axis title" x="${-left}" y="${-23 / scale}" font-size="${12 / scale}">y=${y}</text>`];
+  const parts = [`<text class="axis title" x="${-left}" y="${-27 / scale}" font-size="${12 / scale}">y=${y}</text>`];
   const every = view.size < 26 ? 2 : 1;
   const axis = (text, x, z) => `<text class="axis" x="${x}" y="${z}" font-size="${10 / scale}">${text}</text>`;
   let lines = "";
   for (let column = 0; column <= width; column++) {
     lines += `M${column * CELL} 0V${depth * CELL}`;
-    if (column < width && column % every === 0) parts.push(axis((column ? "" : "x=") + (from[0] + column), (column + 0.5) * CELL, -8 / scale));
+    if (column < width && column % every === 0) parts.push(axis((column ? "" : "x=") + (from[0] + column), (column + 0.5) * CELL, -11 / scale));
   }
   for (let line = 0; line <= depth; line++) {
     lines += `M0 ${line * CELL}H${width * CELL}`;
-    if (line < depth) parts.push(axis(from[2] + line, -12 / scale, (line + 0.5) * CELL));
+    if (line < depth) parts.push(axis(from[2] + line, -15 / scale, (line + 0.5) * CELL));
   }
   parts.push(`<path class="grid" d="${lines}"/>`);
 
@@ -102,20 +103,20 @@ function layerMarkup(side, y) {
     const things = side.thingsAt(key, view.index).map((thing) => THINGS[thing.kind]).join("");
     parts.push(`<g class="cell" data-at="${key}" ${place(key)}><title>${key} ${stateText(cell)}</title>${drawing(cell)}${things}</g>`);
     if (differs(key, view.index) || (view.index === findingIndex && key === report.finding.pos)) {
-      rings.push(ring(key, "differs", 20));
+      rings.push(ring(key, "differs", 19));
     } else if (side.changedAt(key, view.index)) {
       rings.unshift(ring(key, "changed", 19));
     }
   }
-  if (coordinatesOf(view.selected)[1] === y) rings.push(ring(view.selected, "selected", 23));
-  const [boxWidth, boxHeight] = [width * CELL + left + 5, depth * CELL + top + 5];
+  if (coordinatesOf(view.selected)[1] === y) rings.push(ring(view.selected, "selected", 22));
+  const [boxWidth, boxHeight] = [width * CELL + left + 5, depth * CELL + top + 6];
   return `<svg data-y="${y}" role="img" aria-label="Layer ${y}" width="${boxWidth * scale}" height="${boxHeight * scale}"
     viewBox="${-left} ${-top} ${boxWidth} ${boxHeight}">${parts.join("")}${rings.join("")}</svg>`;
 }
 
 function showSide(side, section) {
   const ended = view.index >= side.endIndex || (side.end && view.index === moments.length - 1);
-  const remark = side === sides[0] ? "trusted" : "under test";
+  const remark = !report.finding ? `and ${sides[1].name}, alike` : side === sides[0] ? "trusted" : "under test";
   section.querySelector("h2").replaceChildren(side.name, element("small", "", ended ? `${remark}; after this, ${side.end}` : remark));
   const layers = view.layer === "all" ? [...keysByLayer.keys()].filter((y) => height === 1 || keysByLayer.get(y).length > 0) : [view.layer];
   section.querySelector(".layers").innerHTML = layers.map((y) => layerMarkup(side, y)).join("");
@@ -128,7 +129,7 @@ function showCauses() {
   const heading = chain.length > 0 ? "in the model" : "the model has done nothing here so far";
   find("#causes h2").replaceChildren(`Causes at ${view.selected}`, element("small", "", heading));
   const rows = chain.map((link) =>
-    row(link.key, code(link.tick), code(link.key), element("td", "", element("b", "", link.block), ` ${link.text}`),
+    row(link.key, code(link.tick), code(link.key), element("td", "", element("b", "", link.block), ` · ${link.text}`),
       code(...link.rules.split(", ").map((rule) => element("span", "rule", rule)))));
   if (chain[0]?.previous >= 0) rows.unshift(element("tr", "", code("…"), code(), element("td", "none", "earlier causes"), code()));
   find("#causes table").replaceChildren(...(rows.length > 0 ? [heads("tick", "position", "what happened", "rules"), ...rows] : []));
@@ -194,17 +195,18 @@ function showWaves() {
     const carriesSignal = cells.some((cell) => cell.level > 0);
     const comesAndGoes = !carriesSignal && new Set(indices.map((index) => sides[0].cellAt(key, index).block)).size > 1;
     const heightOf = (cell) => (!comesAndGoes ? cell.level : cell.drawing === "air" ? 0 : cell.drawing === "moving" ? 7.5 : 15);
-    const [trusted, tested] = sides.map((side) =>
-      `M${left} ${floor}` + indices.map((index) => `V${floor - 1.1 * heightOf(side.cellAt(key, index))}H${x(index + 1)}`).join(""));
-    for (const index of indices.filter((index) => differs(key, index))) {
-      parts.push(`<rect class="apart" x="${x(index)}" y="${floor - 21}" width="${step}" height="25"/>`);
-    }
+    const y = (side, index) => floor - 1.1 * heightOf(side.cellAt(key, index));
+    const trusted = `M${left} ${y(sides[0], first)}` + indices.map((index) => `V${y(sides[0], index)}H${x(index + 1)}`).join("");
+    const apart = indices.filter((index) => differs(key, index));
+    const bands = apart.map((index) => `M${x(index)} ${floor - 21}h${step}v25h${-step}Z`).join("");
+    const tested = apart.map((index) => `M${x(index)} ${y(sides[1], index)}h${step}`).join("");
     const block = cells.find((cell) => cell.drawing !== "air" && cell.drawing !== "moving")?.block ?? "air";
     parts.push(`<g data-wave="${key}"><text class="label ${place === 0 ? "selected" : ""}" data-key="${key}" y="${floor - 8}">${`${key} ${block}`.slice(0, 32)}</text>
-      <path class="first" d="${trusted}V${floor}"/>${tested === trusted ? "" : `<path class="second" d="${tested}"/>`}</g>`);
+      <path class="apart" d="${bands}"/><path class="under" d="${trusted}V${floor}H${left}Z"/>
+      <path class="first" d="${trusted}"/><path class="second" d="${tested}"/></g>`);
   });
   find("#waves div").innerHTML = `<svg role="img" aria-label="Waveforms" width="${x(first + count) + 12}" height="${bottom}">${parts.join("")}</svg>`;
-  find("#waves small").textContent = `red: ${sides[0].name}; dashed blue: ${sides[1].name}, where it departs; ▾ an edit`;
+  find("#waves small").textContent = (report.finding ? `red: ${sides[0].name}; blue: ${sides[1].name}, where it differs; ` : "") + "▾ an edit";
 }
 
 function show() {
@@ -215,7 +217,7 @@ function show() {
   find("#slider").setAttribute("aria-valuetext", text);
   find("#layer").value = view.layer;
   showSide(sides[0], find("#left"));
-  showSide(sides[1], find("#right"));
+  if (report.finding) showSide(sides[1], find("#right"));
   showCauses();
   showQueues();
   showWaves();
@@ -231,7 +233,7 @@ function update(changes) {
 function scrollToSelected() {
   for (const layers of document.querySelectorAll(".layers")) {
     const [ring, box] = [layers.querySelector(".ring.selected"), layers].map((node) => node?.getBoundingClientRect());
-    if (ring) layers.scrollBy(ring.x + ring.width / 2 - box.x - box.width / 2, ring.y + ring.height / 2 - box.y - box.height / 2);
+    if (ring?.width) layers.scrollBy(ring.x + ring.width / 2 - box.x - box.width / 2, ring.y + ring.height / 2 - box.y - box.height / 2);
   }
 }
 
@@ -264,11 +266,11 @@ const toFinding = () => report.finding && select(report.finding.pos ?? view.sele
 function fittingSize() {
   const panel = find("#left .layers").clientWidth;
   const layers = view.layer === "all" ? height : 1;
-  for (let size = 60; size > 24; size -= 2) {
+  for (let size = 60; size > 30; size -= 2) {
     const across = Math.floor((panel + 14) / (width * size + 46));
-    if (across > 0 && Math.ceil(layers / across) * (depth * size + 42) <= window.innerHeight * (size > 40 ? 0.4 : 0.68)) return size;
+    if (across > 0 && Math.ceil(layers / across) * (depth * size + 46) <= window.innerHeight * (size > 40 ? 0.4 : 0.74)) return size;
   }
-  return 24;
+  return 30;
 }
 
 const KEYS = {
