@@ -117,6 +117,7 @@ Box RoomWithin(const std::optional<Box>& bounds) {
 
 Piece PieceOf(BlockState state) {
   if (state.Is(Property::kWaterlogged)) return Piece::kUnmodelled;
+  if (state.Is(Family::kDetectorRail) && state.Is(Property::kPowered)) return Piece::kUnmodelled;
   const Piece piece = kPieceOfFamily[static_cast<int>(state.family())];
   return piece == Piece::kUnmodelled ? PieceOfInert(state) : piece;
 }

@@ -62,7 +62,7 @@ Piece PieceOf(BlockState state);
 BlockState AtRest(BlockState state);
 // The state turned so that its signal, push or items go this way, if it can be.
 BlockState Aimed(BlockState state, Dir flow);
-// The state with one property drawn afresh. It is never waterlogged anew.
+// The state with one property drawn afresh. It stays modelled.
 BlockState Varied(BlockState state, Random& random);
 
 // What an engine's capabilities leave to build with.

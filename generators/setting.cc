@@ -227,7 +227,8 @@ void MakeStale(Random& random, Snapshot& world) {
       DataAt(cell.pos, world.data).cooldown = random.Between(1, 8);
       std::erase(world.tick_order, cell.pos);
       world.tick_order.insert(world.tick_order.begin(), cell.pos);
-    } else if (state.Has(Property::kPowered) && !random.OneIn(3)) {
+    } else if (state.Has(Property::kPowered) && !state.Is(Family::kDetectorRail) &&
+               !random.OneIn(3)) {
       const bool on = !state.Is(Property::kPowered);
       state = state.With(Property::kPowered, on);
       if (state.Is(Family::kComparator) && !random.OneIn(4)) {
