@@ -15,7 +15,7 @@ class FaultsCommand : public Command {
   absl::StatusOr<Exit> Run(bool json) override {
     for (const std::string_view name : FaultNames()) {
       if (json) {
-        PrintJsonLine({{"name", name}});
+        PrintJsonLine({{"name", name}, {"description", FaultDescription(name)}});
       } else {
         absl::PrintF("%s\n", name);
       }
