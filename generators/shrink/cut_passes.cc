@@ -112,23 +112,33 @@ bool TryShortcut(Search& search, Pos from, Cell to) {
 
 }  // namespace
 
-bool TryNeighbourhoods(Search& search, const std::vector<Case>& cases) {
+int64_t RunCost(const Case& test_case) {
+  return std::ssize(test_case.world.blocks) * std::max<int64_t>(TotalTicks(test_case.steps), 1);
+}
+
+bool TryNeighbourhoods(Search& search, const std::vector<Case>& cases, int64_t most_cost) {
   const std::optional<Pos> centre = search.failure().pos;
   if (!centre) return false;
   const Box extent = Extent(search.best());
+  size_t affordable = cases.size();
   for (int64_t radius = 1; radius < Distance(extent.from, extent.to); radius += (radius + 1) / 2) {
-    for (const Case& whole : cases) {
-      if (search.stopped()) return false;
-      const Case cut = Cut(whole, [&](Pos pos) { return Distance(pos, *centre) <= radius; });
+    for (size_t index = 0; index < affordable && !search.stopped(); ++index) {
+      const Case cut = Cut(cases[index], [&](Pos pos) { return Distance(pos, *centre) <= radius; });
       // A cut that keeps nearly all costs as much to judge and gains little.
-      if (cut.world.blocks.size() * 4 > whole.world.blocks.size() * 3) return false;
-      if (search.TrySettled(cut) || search.TrySettled(CompiledAtOnce(cut))) return true;
+      if (cut.world.blocks.size() * 4 > cases[index].world.blocks.size() * 3) return false;
+      if (RunCost(cut) > most_cost) {
+        affordable = index;
+      } else if (search.TrySettled(cut) || search.TrySettled(CompiledAtOnce(cut))) {
+        return true;
+      }
     }
   }
   return false;
 }
 
-void CutByDistance(Search& search) { TryNeighbourhoods(search, {search.best()}); }
+void CutByDistance(Search& search) {
+  TryNeighbourhoods(search, {search.best()}, RunCost(search.best()));
+}
 
 void CutByCause(Search& search) {
   const std::optional<Pos> pos = search.failure().pos;

@@ -22,8 +22,11 @@ void DropBlocks(Search& search);
 void DropState(Search& search);
 void Squeeze(Search& search);
 void Shortcut(Search& search);
-// Tries what lies within a growing distance of the failure, in each of these cases.
-bool TryNeighbourhoods(Search& search, const std::vector<Case>& cases);
+// Tries what lies within a growing distance of the failure, in each of these
+// cases, for as long as its RunCost is within the limit. The shorter cases come first.
+bool TryNeighbourhoods(Search& search, const std::vector<Case>& cases, int64_t most_cost);
+// Blocks times ticks.
+int64_t RunCost(const Case& test_case);
 
 // plain_passes.cc
 void PlainSettings(Search& search);
@@ -34,8 +37,16 @@ void PlainEdits(Search& search);
 void PlainOrigin(Search& search);
 
 // restart.cc
-// The best case resumed from states that the model saves before the failure, the latest first.
-std::vector<Case> SavedStates(const Search& search);
+struct Sighting {
+  int64_t ticks_left = 0;
+  Cell cell;
+};
+// What the model shows of the run up to the failure.
+struct History {
+  std::vector<Case> saved;          // The case resumed from saved states, the latest first.
+  std::vector<Sighting> sightings;  // The changes to all but wire in its last ticks, in order.
+};
+History HistoryOf(const Search& search);
 // The case with a first step that asks the engine to compile. An engine that
 // does so by itself only for a large or busy circuit would otherwise hold the
 // case at that size.
@@ -43,5 +54,9 @@ Case CompiledAtOnce(Case test_case);
 // The case with a change of tier asked for at the start or shortly before the
 // end, in place of whatever drove the engine to it.
 std::vector<Case> WithTiersForced(const Case& test_case);
+
+// stand_ins.cc
+// Tries what feeds the failure, with levers that replay what the rest of the circuit did.
+bool TryStandIns(Search& search, const History& history);
 
 }  // namespace redstep

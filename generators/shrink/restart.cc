@@ -10,8 +10,8 @@ namespace redstep {
 namespace {
 
 // How long before the end a wait is split, the longest first.
-constexpr std::array kTicksBack = {64, 32, 16, 8, 4, 2, 1};
-// How many of the steps, so split, a saved state still has before it.
+constexpr std::array kTicksBack = {512, 256, 128, 64, 32, 16, 8, 4, 2, 1};
+// A state is saved at each split, and with this many of the steps, so split, still to come.
 constexpr std::array<size_t, 10> kStepsBack = {1, 2, 3, 4, 5, 6, 8, 12, 16, 32};
 
 Steps WithLastWaitsSplit(const Steps& steps) {
@@ -36,26 +36,35 @@ Steps WithLastWaitsSplit(const Steps& steps) {
 
 }  // namespace
 
-std::vector<Case> SavedStates(const Search& search) {
+History HistoryOf(const Search& search) {
   const Case& best = search.best();
   const Steps pieces = WithLastWaitsSplit(best.steps);
   const std::unique_ptr<Simulator> model = MakeModel();
   model->Load(best, Plan::kUnknown);
-  std::vector<Case> saved;
+  History history;
+  Changes changes;
+  int64_t left = TotalTicks(pieces);
   for (auto piece = pieces.begin(); piece != pieces.end() && model->stop() == nullptr; ++piece) {
+    const auto* wait = std::get_if<Wait>(&*piece);
     const bool is_paste = piece == pieces.begin() && best.start != Start::kAsIs;
-    if (is_paste || std::ranges::binary_search(kStepsBack, size_t(pieces.end() - piece))) {
-      saved.push_back(Resumed(best, model->TakeSnapshot(), Steps(piece, pieces.end())));
+    const bool is_split = wait != nullptr && std::ranges::count(kTicksBack, left) > 0;
+    if (is_paste || is_split || std::ranges::count(kStepsBack, size_t(pieces.end() - piece)) > 0) {
+      history.saved.push_back(Resumed(best, model->TakeSnapshot(), Steps(piece, pieces.end())));
     }
     if (const auto* edit = std::get_if<Edit>(&*piece)) model->Apply(*edit);
-    const auto* wait = std::get_if<Wait>(&*piece);
     for (int64_t tick = 0; wait != nullptr && tick < wait->ticks; ++tick) {
       if (search.stopped()) return {};
       model->Tick(1);
+      if (--left >= kTicksBack.front() || history.saved.empty() || model->stop() != nullptr)
+        continue;
+      model->TakeChanges(changes);
+      for (const Cell& cell : changes.blocks) {
+        if (!cell.state.Is(Family::kWire)) history.sightings.push_back({left, cell});
+      }
     }
   }
-  std::ranges::reverse(saved);
-  return saved;
+  std::ranges::reverse(history.saved);
+  return history;
 }
 
 Case CompiledAtOnce(Case test_case) {

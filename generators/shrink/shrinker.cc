@@ -9,7 +9,7 @@
 namespace redstep {
 namespace {
 
-// Blocks times ticks. A dearer case restarts before anything else is tried.
+// A RunCost. A dearer case restarts before anything else is tried.
 constexpr int64_t kCheapRun = 200'000;
 
 struct Pass {
@@ -29,11 +29,14 @@ bool RunOnce(Search& search, std::span<const Pass> passes) {
 }
 
 void RestartIfDear(Search& search) {
-  const Case& best = search.best();
-  if (std::ssize(best.world.blocks) * TotalTicks(best.steps) <= kCheapRun) return;
-  const std::vector<Case> saved = SavedStates(search);
-  if (TryNeighbourhoods(search, saved)) return;
-  for (const Case& resumed : saved) {
+  const int64_t cost = RunCost(search.best());
+  if (cost <= kCheapRun) return;
+  const History history = HistoryOf(search);
+  if (TryNeighbourhoods(search, history.saved, kCheapRun) || TryStandIns(search, history) ||
+      TryNeighbourhoods(search, history.saved, cost)) {
+    return;
+  }
+  for (const Case& resumed : history.saved) {
     if (search.Try(resumed) || search.Try(CompiledAtOnce(resumed))) return;
   }
 }
@@ -74,7 +77,9 @@ void ForceTier(Search& search) {
 }
 
 void Restart(Search& search) {
-  for (const Case& resumed : SavedStates(search)) {
+  const History history = HistoryOf(search);
+  if (TryStandIns(search, history)) return;
+  for (const Case& resumed : history.saved) {
     if (search.TryDetour(resumed, CutAndPolish)) return;
     if (search.TryDetour(CompiledAtOnce(resumed), CutAndPolish)) return;
   }

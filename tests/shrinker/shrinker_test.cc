@@ -154,6 +154,16 @@ TEST(Shrink, RestartsALongRunWithoutJudgingItAgain) {
   EXPECT_LE(long_runs, 2);
 }
 
+TEST(Shrink, LetsALeverStandInForTheCircuitThatTakesTheTime) {
+  const Predicate fails_late = [lit = Becomes(kLitBulb)](const Case& test_case) {
+    const std::optional<Failure> failure = lit(test_case);
+    return failure && failure->moment->tick >= 30 ? failure : std::nullopt;
+  };
+  const Case shrunk = Shrunk(LongLine(81), fails_late);
+  // A lever and one repeater, their supports, and the bulb.
+  EXPECT_LE(BlockCount(shrunk), 5) << CaseText(shrunk);
+}
+
 TEST(Shrink, WorksWithoutKnowingWhereOrWhen) {
   const Predicate fails = [lit = Becomes(kLitBulb)](const Case& test_case) {
     return lit(test_case) ? std::optional(Failure{}) : std::nullopt;
