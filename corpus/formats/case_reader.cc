@@ -16,11 +16,19 @@
 namespace redstep {
 namespace {
 
-// Takes the plain entries of `blocks` as the parser meets them. Those that are
-// wrong it leaves in the tree, where the error gets its place.
+// Takes the plain entries of `blocks` as the parser meets them. The first that
+// is wrong it leaves in the tree, where the error gets its place.
 class PlainBlocks {
  public:
   bool operator()(const std::string& key, const std::string& text) {
+    if (doomed_) return true;
+    doomed_ = !Add(key, text);
+    return !doomed_;
+  }
+  std::vector<Cell> Take() && { return std::move(cells_); }
+
+ private:
+  bool Add(const std::string& key, const std::string& text) {
     const absl::StatusOr<Pos> pos = ParsePos(key);
     if (!pos.ok()) return false;
     auto known = states_.find(text);
@@ -32,9 +40,8 @@ class PlainBlocks {
     cells_.push_back({*pos, known->second});
     return true;
   }
-  std::vector<Cell> Take() && { return std::move(cells_); }
 
- private:
+  bool doomed_ = false;
   absl::flat_hash_map<std::string, BlockState> states_;
   std::vector<Cell> cells_;
 };

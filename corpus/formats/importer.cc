@@ -58,66 +58,59 @@ size_t KeepLastAtEachPosition(std::vector<Entry>& entries) {
 
 }  // namespace
 
-void Palette::Set(size_t index, std::string_view text, const absl::StatusOr<BlockState>& state) {
-  if (index >= size()) {
-    states_.resize(index + 1);
-    entries_.resize(index + 1);
+void AddToPalette(Palette& palette, NbtValue state) {
+  if (palette.size() >= kMaxPaletteEntries) {
+    state.Fail(BadInput("the palette is over the limit of %d entries", kMaxPaletteEntries));
   }
-  states_[index] = state.ok() && !state->Is(Family::kAir) ? *state : kAir;
-  entries_[index] = {true, Excerpt(WithoutNamespace(text.substr(0, text.find_first_of("[{")))),
-                     state.status()};
+  palette.emplace_back(StateText(state));
 }
 
-absl::Status Palette::CheckUses(const std::vector<int64_t>& uses, Notes& notes) const {
-  const Entry* first = nullptr;
-  std::set<std::string> others;
-  for (size_t index = 0; index < size(); ++index) {
-    const Entry& entry = entries_[index];
-    if (uses[index] == 0) continue;
-    if (!entry.defined) return BadInput("the palette has no entry %d", index);
-    notes.AddIf(entry.name.ends_with("_air"), "read as plain air", entry.name);
-    if (entry.problem.ok()) continue;
-    if (first == nullptr) first = &entry;
-    if (entry.name != first->name && others.size() < 24) others.insert(entry.name);
-  }
-  if (first == nullptr) return absl::OkStatus();
-  if (others.empty()) return first->problem;
-  return BadInput("%s; nor are these understood: %s", first->problem.message(),
-                  absl::StrJoin(others, ", "));
+Palette PaletteOf(NbtValue list) {
+  Palette palette;
+  list.ForEachElement([&](NbtValue state) { AddToPalette(palette, state); });
+  return palette;
 }
 
 Importer::Importer(std::optional<NbtValue> data_version, int if_unstated, Notes& notes)
     : data_version_(data_version ? data_version->Int(INT32_MIN, INT32_MAX) : if_unstated),
       notes_(notes) {}
 
-void Importer::AddToPalette(Palette& palette, size_t index, NbtValue state) const {
-  if (index >= Palette::kMostEntries) {
-    state.Fail(BadInput("the palette is over the limit of %d entries", Palette::kMostEntries));
-  }
-  AddToPalette(palette, index, StateText(state));
-}
-
-void Importer::AddToPalette(Palette& palette, size_t index, std::string_view text) const {
-  palette.Set(index, text, SavedState(text, data_version_));
-}
-
-Palette Importer::PaletteOf(NbtValue list) const {
-  Palette palette;
-  list.ForEachElement([&](NbtValue state) { AddToPalette(palette, palette.size(), state); });
-  return palette;
-}
-
-std::optional<int64_t> Importer::CountBlocks(NbtValue where, const Palette& palette,
-                                             const std::vector<int64_t>& uses) {
-  where.Fail(palette.CheckUses(uses, notes_));
+std::vector<BlockState> Importer::Resolve(NbtValue where, const Palette& palette,
+                                          const std::vector<int64_t>& uses,
+                                          std::vector<Cell>& cells) {
+  constexpr size_t kMostNamed = 24;
+  std::vector<BlockState> states(palette.size());
   int64_t count = 0;
-  for (size_t index = 0; index < uses.size(); ++index) {
-    if (palette[index] != kAir) count += uses[index];
+  absl::Status first_error;
+  std::set<std::string> unknown;
+  for (size_t index = 0; index < palette.size() && unknown.size() < kMostNamed; ++index) {
+    if (uses[index] == 0) continue;
+    if (!palette[index]) where.Fail(BadInput("the palette has no entry %d", index));
+    if (!where.ok()) return states;
+    const std::string_view text = *palette[index];
+    const std::string name = Excerpt(WithoutNamespace(text.substr(0, text.find_first_of("[{"))));
+    if (unknown.contains(name)) continue;
+    const absl::StatusOr<BlockState> state = SavedState(text, data_version_);
+    if (!state.ok()) {
+      first_error.Update(state.status());
+      unknown.insert(name);
+    } else if (state->Is(Family::kAir)) {
+      notes_.AddIf(*state != kAir, "read as plain air", name);
+    } else {
+      states[index] = *state;
+      count += uses[index];
+    }
   }
+  if (unknown.size() > 1) {
+    where.Fail(BadInput("%s; the blocks not understood include %s", first_error.message(),
+                        absl::StrJoin(unknown, ", ")));
+  }
+  where.Fail(first_error);
   if (const int64_t total = count + std::ssize(world_.blocks); total > kMaxBlocks) {
     where.Fail(BadInput("%d blocks are over the limit of %d", total, kMaxBlocks));
   }
-  return where.ok() ? std::optional(count) : std::nullopt;
+  if (where.ok()) cells.reserve(count);
+  return states;
 }
 
 // A counting sort.

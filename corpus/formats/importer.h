@@ -17,27 +17,10 @@
 
 namespace redstep {
 
-// The states that a file's numbers stand for. An entry that is not understood
-// is an error only if the file uses it.
-class Palette {
- public:
-  static constexpr int kMostEntries = 1 << 20;
-
-  size_t size() const { return states_.size(); }
-  void Set(size_t index, std::string_view text, const absl::StatusOr<BlockState>& state);
-  BlockState operator[](size_t index) const { return states_[index]; }
-  // `uses` counts the cells of each entry.
-  absl::Status CheckUses(const std::vector<int64_t>& uses, Notes& notes) const;
-
- private:
-  struct Entry {
-    bool defined = false;
-    std::string name;
-    absl::Status problem;
-  };
-  std::vector<BlockState> states_;  // Air for what is not understood.
-  std::vector<Entry> entries_;
-};
+// The states that a file's numbers stand for, as the file spells them.
+using Palette = std::vector<std::optional<std::string>>;
+void AddToPalette(Palette& palette, NbtValue state);  // A string, or Name and Properties.
+Palette PaletteOf(NbtValue list);
 
 // Builds a case from the parts that all kinds of schematic share. Errors go to
 // the document of the value at fault.
@@ -46,10 +29,10 @@ class Importer {
   Importer(std::optional<NbtValue> data_version, int if_unstated, Notes& notes);
 
   Notes& notes() { return notes_; }
-  // A state as a string, or as a compound with Name and Properties.
-  void AddToPalette(Palette& palette, size_t index, NbtValue state) const;
-  void AddToPalette(Palette& palette, size_t index, std::string_view text) const;
-  Palette PaletteOf(NbtValue list) const;
+  // The states of the entries that have `uses`; the others need not be
+  // understood. Room is made for the cells that are not air.
+  std::vector<BlockState> Resolve(NbtValue where, const Palette& palette,
+                                  const std::vector<int64_t>& uses, std::vector<Cell>& cells);
 
   // Fills a box by ascending y, then z, then x. `indices.Next()` gives each
   // cell's palette index, or a negative number if there is none left, and
@@ -68,9 +51,6 @@ class Importer {
   Case Finish(std::optional<Pos> saved_at) &&;
 
  private:
-  // Returns how many cells hold a block, or nothing after an error.
-  std::optional<int64_t> CountBlocks(NbtValue where, const Palette& palette,
-                                     const std::vector<int64_t>& uses);
   static void AppendSortedByX(const std::vector<Cell>& layer, int least_x, int width,
                               std::vector<Cell>& cells);
   BlockState StateOf(NbtValue state) const;
@@ -106,17 +86,16 @@ void Importer::AddBox(NbtValue where, Pos corner, Pos size, const Palette& palet
   }
   if (counted.HasMore())
     where.Fail(BadInput("there are more cells than the box of %s has", ToString(size)));
-  const std::optional<int64_t> count = CountBlocks(where, palette, uses);
-  if (!count) return;
-
   std::vector<Cell> cells;
-  cells.reserve(*count);
+  const std::vector<BlockState> states = Resolve(where, palette, uses, cells);
+  if (!where.ok()) return;
+
   std::vector<Cell> layer;
   for (int y = 0; y < size.y; ++y) {
     layer.clear();
     for (int z = 0; z < size.z; ++z) {
       for (int x = 0; x < size.x; ++x) {
-        const BlockState state = palette[indices.Next()];
+        const BlockState state = states[indices.Next()];
         if (state != kAir) layer.push_back({corner + Pos{x, y, z}, state});
       }
     }

@@ -19,6 +19,7 @@ inline constexpr int kMaxNbtDepth = 512;  // As in the game.
 inline constexpr int64_t kMaxVolume = 250'000'000;
 inline constexpr int kMaxSide = 65'535;            // Of a schematic, as in Sponge's.
 inline constexpr int64_t kMaxBlocks = 50'000'000;  // Of a schematic, without air.
+inline constexpr int kMaxPaletteEntries = 1 << 20;
 // Of a local position. Any cell of the world can be named from any origin.
 inline constexpr int kMaxCoordinate = 2 * kMaxHorizontal;
 // With repeats unrolled, and an `update` box counted cell by cell.

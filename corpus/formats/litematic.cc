@@ -173,7 +173,7 @@ Case ReadLitematic(NbtValue root, Notes& notes) {
   Importer importer(root.Find("MinecraftDataVersion"), version < 5 ? 0 : kDataVersion, notes);
   const std::vector<Region> regions = RegionsOf(root);
   for (const Region& region : regions) {
-    const Palette palette = importer.PaletteOf(region.tag["BlockStatePalette"]);
+    const Palette palette = PaletteOf(region.tag["BlockStatePalette"]);
     const NbtValue states = region.tag["BlockStates"];
     importer.AddBox(
         states, region.lowest, region.size, palette,

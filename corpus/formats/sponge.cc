@@ -72,7 +72,9 @@ void ReadBlocks(NbtValue holder, std::string_view key, Pos size, Importer& impor
   }
   Palette palette;
   entries->ForEachMember([&](std::string_view state, NbtValue index) {
-    importer.AddToPalette(palette, index.Int(0, Palette::kMostEntries - 1), state);
+    const size_t entry = index.Int(0, kMaxPaletteEntries - 1);
+    palette.resize(std::max(palette.size(), entry + 1));
+    palette[entry] = state;
   });
   const NbtValue data = holder[key];
   importer.AddBox(data, Pos{}, size, palette, Varints(data.ArrayBytes(NbtType::kByteArray)));

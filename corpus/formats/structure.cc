@@ -10,12 +10,12 @@
 namespace redstep {
 namespace {
 
-Palette PaletteOf(NbtValue root, Importer& importer) {
-  if (const std::optional<NbtValue> only = root.Find("palette")) return importer.PaletteOf(*only);
+Palette FirstPalette(NbtValue root, Notes& notes) {
+  if (const std::optional<NbtValue> only = root.Find("palette")) return PaletteOf(*only);
   std::optional<Palette> first;
   root.ForEachIn("palettes", [&](NbtValue list) {
-    importer.notes().AddIf(first.has_value(), "palettes after the first are left out");
-    if (!first) first = importer.PaletteOf(list);
+    notes.AddIf(first.has_value(), "palettes after the first are left out");
+    if (!first) first = PaletteOf(list);
   });
   return std::move(first).value_or(Palette());
 }
@@ -24,7 +24,7 @@ void ReadBlocks(NbtValue root, Importer& importer) {
   const Pos size = root["size"].Position();
   root.Fail(CheckSchematicSize(size));
   const NbtValue list = root.Find("blocks") ? root["blocks"] : root["data"];
-  Palette palette = PaletteOf(root, importer);
+  Palette palette = FirstPalette(root, importer.notes());
   std::vector<int64_t> uses(palette.size());
   const auto numbered = static_cast<int64_t>(palette.size());
   absl::flat_hash_map<std::string, size_t> spelled;
@@ -36,12 +36,12 @@ void ReadBlocks(NbtValue root, Importer& importer) {
       return index;
     }
     const auto [entry, is_new] = spelled.try_emplace(std::string(state.Text()), palette.size());
-    if (is_new) importer.AddToPalette(palette, entry->second, state);
+    if (is_new) AddToPalette(palette, state);
     uses.resize(palette.size());
     return entry->second;
   };
 
-  std::vector<Cell> cells;
+  std::vector<std::pair<Pos, uint32_t>> indices;
   std::vector<std::pair<Pos, NbtValue>> block_entities;
   list.ForEachElement([&](NbtValue block) {
     const Pos pos = block["pos"].Position();
@@ -51,11 +51,15 @@ void ReadBlocks(NbtValue root, Importer& importer) {
     }
     if (!block.ok()) return;
     ++uses[index];
-    if (palette[index] != kAir) cells.push_back({pos, palette[index]});
+    indices.emplace_back(pos, index);
     if (const std::optional<NbtValue> tag = block.Find("nbt"))
       block_entities.emplace_back(pos, *tag);
   });
-  list.Fail(palette.CheckUses(uses, importer.notes()));
+  std::vector<Cell> cells;
+  const std::vector<BlockState> states = importer.Resolve(list, palette, uses, cells);
+  for (const auto& [pos, index] : indices) {
+    if (states[index] != kAir) cells.push_back({pos, states[index]});
+  }
   importer.AddCells(std::move(cells));
   importer.EndBlocks();
   for (const auto& [pos, tag] : block_entities) importer.AddBlockEntity(pos, tag);

@@ -73,10 +73,14 @@ std::vector<std::string_view> NearNames(std::string_view name) {
   if (name.size() < 3 || name.size() > kLongestQuote) return {};
   std::vector<std::pair<size_t, std::string_view>> ranked;
   for (Named each; each.id < Named::Count(); ++each.id) {
-    const size_t distance = EditDistance(name, each.name());
     const bool overlaps =
         each.name().find(name) != std::string_view::npos || name.ends_with(each.name());
-    if (distance <= 1 + name.size() / 5 || overlaps) ranked.emplace_back(distance, each.name());
+    const size_t tolerance = 1 + name.size() / 5;
+    const size_t length = each.name().size();
+    if (!overlaps && (length > name.size() + tolerance || name.size() > length + tolerance))
+      continue;
+    const size_t distance = EditDistance(name, each.name());
+    if (distance <= tolerance || overlaps) ranked.emplace_back(distance, each.name());
   }
   std::ranges::sort(ranked);
   ranked.resize(std::min(ranked.size(), kMostSuggestions));

@@ -95,7 +95,7 @@ TEST(Schematic, ErrorsNameThePlaceAndTheCause) {
   const std::vector<std::array<std::string, 4>> table = {
       {"sponge-2.snbt", "3b, 2b", "4b, 2b", "unused:block"},
       {"sponge-2.snbt",
-       "minecraft:", "mod:", "nor are these understood: mod:barrel, mod:comparator"},
+       "minecraft:", "mod:", "not understood include mod:air, mod:barrel, mod:comparator"},
       {"sponge-2.snbt", "3b, 2b", "9b, 2b", "BlockData: the palette has no entry 9"},
       {"sponge-2.snbt", "Length: 2s", "Length: 3s", "the last 3 cells of the box are missing"},
       {"sponge-2.snbt", "Length: 2s", "Length: 1s", "more cells than the box"},
