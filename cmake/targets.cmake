@@ -5,6 +5,8 @@ function(redstep_configure target)
   # Designated initialisers leave fields out on purpose.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
     $<$<BOOL:${REDSTEP_WERROR}>:-Werror>)
+  # Clang blames us for what std::stable_sort uses inside libstdc++ 12.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 endfunction()
 
 # Other projects call the target redstep_<name> redstep::<name>.
@@ -21,11 +23,6 @@ function(redstep_library name)
   foreach(pattern IN LISTS ARG_EXCLUDE)
     list(FILTER sources EXCLUDE REGEX "${pattern}")
   endforeach()
-  if(NOT sources)
-    add_library(redstep_${name} INTERFACE)
-    target_link_libraries(redstep_${name} INTERFACE ${ARG_LINKS})
-    return()
-  endif()
   add_library(redstep_${name} STATIC ${sources})
   redstep_configure(redstep_${name})
   redstep_export(${name})

@@ -8,9 +8,6 @@ set_source_files_properties(support/paths.cc PROPERTIES COMPILE_DEFINITIONS
 # Adds the program <folder>_tests from the sources in that folder.
 function(redstep_tests folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cc)
-  if(NOT sources)
-    return()
-  endif()
   add_executable(${folder}_tests ${sources})
   redstep_configure(${folder}_tests)
   # Test code takes far longer to optimise than to run.
