@@ -68,7 +68,7 @@ class Grower {
     if (!blueprints_.empty()) add(&Grower::AddPart, 85, 7);
     if (swarm_.Has(Piece::kWire)) add(&Grower::AddRun, 70, 3);
     if (swarm_.Has(Piece::kWire)) add(&Grower::AddMesh, 35, 2);
-    if (swarm_.Has(Piece::kWire)) add(&Grower::AddBus, 35, 3);
+    if (swarm_.Has(Piece::kWire)) add(&Grower::AddBus, 20, 3);
     add(&Grower::AddDriver, 70, 3);
     add(&Grower::AddStray, 40, 2);
     if (swarm_.Has(Piece::kObserver)) add(&Grower::AddWatcher, 80, 3);
@@ -267,7 +267,7 @@ class Grower {
       for (const Dir side : {Clockwise(port.flow), Anticlockwise(port.flow)}) {
         if (random_.OneIn(4)) continue;
         Tap({port.pos + side, side},
-            random_.OneIn(2) ? usual : random_.Pick({0, 0, 0, 1, 2, 3, 3, 4}));
+            random_.OneIn(2) ? usual : random_.Pick({0, 0, 0, 1, 2, 2, 3, 3, 4}));
       }
     }
     Tap({port.next(), port.flow}, random_.Below(kTapKinds));
@@ -290,7 +290,9 @@ class Grower {
     } else if (kind == 3) {
       draft_.Put(port, Aimed(twin_, port.flow));
     } else {
-      draft_.PutOneOf(port, kDiodes | kConsumers);
+      // Beside the wire, or diagonally below, where it is notified but not fed.
+      if (random_.OneIn(2)) port.pos = port.pos + Dir::kDown;
+      draft_.PutOneOf(port, random_.OneIn(2) ? kConsumers : EnumSet{Piece::kLamp});
     }
   }
 
@@ -440,11 +442,11 @@ void StirSoup(Draft& draft) {
 void StirWildSoup(Draft& draft) {
   Swarm& swarm = draft.swarm();
   Random& random = draft.random();
-  const Pos size = {random.Between(3, 5), random.Between(2, 4), random.Between(3, 5)};
+  const Pos size = {random.Between(4, 5), random.Between(2, 4), random.Between(3, 5)};
   for (const Pos pos : SomeCellsOf(size, random)) {
     const BlockState state = swarm.DrawStale(swarm.AnyPiece());
     if (draft.Put({pos}, state)) continue;
-    draft.PutScenery(pos, random.OneIn(2) ? state : swarm.DrawSupport());
+    draft.PutScenery(pos, random.OneIn(3) ? state : swarm.DrawSupport());
   }
 }
 

@@ -78,6 +78,8 @@ constexpr std::string_view kDrawings[] = {
     ". k+ . a . k+ | . dv . cv . dv | @ w w w w w c> w",
     ". . k+ . . k+ | @ w w w w w c> | . dv . cv . dv",
     "@ c> # c> # c> w",
+    ". k+ c> c> | . . . w d< k+ | @ w c> c> x>",
+    "@ c> c> x> | . . w w d< k+ | a c> c> x>",
     // Towers and steps.
     "@ w g / . g w d> / . w g / . g w c>",
     "@ w y / . y w y / . . y w c>",

@@ -20,6 +20,7 @@ class Writer {
         pending_(sites.world.activity.pending) {}
 
   void ChooseControls() {
+    if (HasTorches() && !IsCostly() && random_.OneIn(3)) rattles_ = 1;
     Allow(&Writer::Flip, EditKind::kUse, !sites_.switches.empty(), 100, 8);
     Allow(&Writer::Stand, EditKind::kStand, !sites_.plates.empty(), 100, 4);
   }
@@ -49,17 +50,19 @@ class Writer {
     if (random_.Percent(65)) Pause();
     if (hinted_ && compiles_ == 0 && random_.Percent(70)) Compile();
     for (int events = random_.Between(4, IsCostly() ? 6 : 12); events > 0; --events) WriteEvent();
-    if (!hinted_ && random_.OneIn(12)) {
+    if (!hinted_ && !IsCostly() && random_.OneIn(10)) {
       steps_ = {Repeat{random_.Between(4, 16), std::move(steps_)}};
     }
-    const bool torches = swarm_.HasAny({Piece::kTorch, Piece::kWallTorch});
-    WaitFor(torches && random_.OneIn(25) ? kBurnoutRecovery + random_.Below(40)
-                                         : random_.Skewed(4, 40));
+    WaitFor(HasTorches() && random_.OneIn(25) ? kBurnoutRecovery + random_.Below(40)
+                                              : random_.Skewed(4, 40));
   }
 
   void WriteUpheaval() {
     hinted_ = random_.OneIn(4);
-    for (int events = random_.Between(6, 16); events > 0; --events) {
+    if (const std::optional<Box> box = sites_.world.Bounds(); box && random_.OneIn(3)) {
+      Do({box->from, UpdateEdit{box->to}});
+    }
+    for (int events = random_.Between(8, 22); events > 0; --events) {
       if (!events_.empty()) (this->*random_.Pick(events_))();
       WaitFor(random_.Skewed(0, 6));
       if (hinted_) MaybeHint();
@@ -70,7 +73,7 @@ class Writer {
   void WriteWorkout() {
     Compile();
     const int pace = random_.Pick({2, 4, 6});
-    for (int events = random_.Between(8, 28); events > 0 && !events_.empty(); --events) {
+    for (int events = random_.Between(8, 22); events > 0 && !events_.empty(); --events) {
       (this->*random_.Pick(events_))();
       WaitFor(random_.Between(0, pace));
     }
@@ -113,10 +116,12 @@ class Writer {
 
   bool Can(EditKind kind) const { return swarm_.palette().capabilities().edits.Has(kind); }
 
-  // Wire that loses its power costs the square of its length (DEF-5).
-  bool IsCostly() const {
-    return sites_.live_by_family[static_cast<int>(Family::kWire)].size() > 10;
+  size_t CountOf(Family family) const {
+    return sites_.live_by_family[static_cast<int>(family)].size();
   }
+  bool HasTorches() const { return CountOf(Family::kTorch) + CountOf(Family::kWallTorch) > 0; }
+  // Wire that loses its power costs the square of its length (DEF-5).
+  bool IsCostly() const { return CountOf(Family::kWire) > 10; }
 
   void Allow(Event event, EditKind kind, bool possible, int percent, int weight) {
     if (possible && Can(kind) && random_.Percent(percent)) {
@@ -162,7 +167,7 @@ class Writer {
   // Does one thing and then another, once or many times, as a pulse or a clock.
   void Pulse(const Edit& rise, const Edit& fall) {
     const int high = random_.Skewed(0, 6);
-    if (random_.OneIn(IsCostly() ? 30 : 8)) {
+    if (random_.OneIn(IsCostly() ? 40 : 10)) {
       const Wait low = {random_.Between(1, 4)};
       steps_.emplace_back(Repeat{random_.Between(3, 10), {rise, Wait{high / 2 + 1}, fall, low}});
       return;
@@ -177,7 +182,10 @@ class Writer {
     flipped_ += random_.OneIn(2) ? random_.Below(std::ssize(switches_)) : 1;
     const Cell cell = switches_[flipped_ % switches_.size()];
     const Edit use = {cell.pos, UseEdit{}};
-    if (cell.state.Is(Family::kLever) && random_.OneIn(3)) {
+    if (cell.state.Is(Family::kLever) && rattles_ > 0 && random_.OneIn(4)) {
+      --rattles_;  // As fast as a torch can follow, until about when it burns out (TORCH-4).
+      steps_.emplace_back(Repeat{random_.Between(14, 18), {use, Wait{2}}});
+    } else if (cell.state.Is(Family::kLever) && random_.OneIn(3)) {
       Pulse(use, use);
     } else {
       steps_.emplace_back(use);
@@ -338,8 +346,14 @@ class Writer {
   // tick. So a few of them show which updates are sent, and in what order.
   void Witness() {
     const BlockState lamp = swarm_.palette().Plainest(Piece::kLamp).With(Property::kLit, true);
-    for (int count = random_.Between(3, 8); count > 0; --count) {
-      Do({RoomBeside().first, SetEdit{{{lamp}}}});
+    for (int rows = random_.Between(1, 3); rows > 0; --rows) {
+      const Cell cell = Target();
+      const Dir along = cell.state.Has(Property::kFacing) ? cell.state.facing() : swarm_.AnyDir();
+      Pos pos = cell.pos + swarm_.AnyDir();
+      for (int count = random_.Between(2, 3); count > 0; --count) {
+        pos = pos + along;
+        if (sites_.world.StateAt(pos) == kAir) Do({pos, SetEdit{{{lamp}}}});
+      }
     }
     if (!sites_.switches.empty()) Flip();
   }
@@ -366,6 +380,7 @@ class Writer {
   bool hinted_ = true;
   bool disturbed_ = false;  // Whether the last event may have undone an engine's compiling.
   int compiles_ = 0;
+  int rattles_ = 0;
 };
 
 }  // namespace

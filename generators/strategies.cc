@@ -30,12 +30,15 @@ Case CaseOf(const Draft& draft) {
 
 // Reaches every rule of every block, however odd the situation.
 Case WildCase(const Palette& palette, Random& random) {
-  Swarm swarm(palette, random, random.Pick({kMachines, kMixed, kMixed}));
+  Swarm swarm(palette, random, random.Pick({kLogic, kLogic, kMachines, kMixed, kMixed, kMixed}));
   Draft draft(swarm);
   StirWildSoup(draft);
   Case test_case = CaseOf(draft);
   test_case.start = random.Pick(palette.starts());
-  if (test_case.start == Start::kAsIs) MakeStale(random, test_case.world);
+  if (test_case.start == Start::kAsIs) {
+    for (int rounds = random.Between(1, 3); rounds > 0; --rounds)
+      MakeStale(random, test_case.world);
+  }
   test_case.steps = WriteUpheaval(swarm, Sites(test_case.world));
   return test_case;
 }
@@ -140,8 +143,8 @@ std::vector<BlockState> TinyAlphabet(const Palette& palette) {
 
 Case SwarmCase(const Palette& palette, Random& random) {
   const int style = random.Below(100);
-  if (style < 22) return WildCase(palette, random);
-  return style < 36 ? NetCase(palette, random) : GrownCase(palette, random);
+  if (style < 36) return WildCase(palette, random);
+  return style < 46 ? NetCase(palette, random) : GrownCase(palette, random);
 }
 
 Case UniformCase(const Palette& palette, Random& random) {

@@ -119,6 +119,7 @@ void Swarm::AddTheme(std::span<const Ingredient> theme) {
 void Swarm::Finish() {
   while (bag_.size() < 4) Add(random_.Pick(palette_.pieces()), 2);
   if (Has(Piece::kGlass)) glass_percent_ = random_.Pick({0, 10, 40});
+  if (Has(Piece::kLamp)) lamp_percent_ = random_.Pick({0, 5, 5, 70});
   longest_delay_ = random_.Pick({1, 2, 4, 4});
   for (int kinds = random_.Between(1, 3); kinds > 0; --kinds) {
     const Item item = random_.Pick(TypicalItems());
@@ -149,7 +150,7 @@ BlockState Swarm::DrawStale(Piece piece) {
 
 BlockState Swarm::DrawSupport() {
   if (random_.Percent(glass_percent_)) return Draw(Piece::kGlass);
-  if (Has(Piece::kLamp) && random_.OneIn(16)) return Draw(Piece::kLamp);
+  if (random_.Percent(lamp_percent_)) return Draw(Piece::kLamp);
   for (const Piece piece : {Piece::kSolid, Piece::kGlass, Piece::kLamp}) {
     if (palette_.Has(piece)) return random_.OneIn(12) ? Draw(piece) : palette_.Plainest(piece);
   }

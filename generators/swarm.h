@@ -64,7 +64,9 @@ class Swarm {
   EnumSet<Piece> featured_;
   std::vector<Piece> bag_;  // Each piece as often as its weight.
   std::vector<Item> items_;
+  // Of the supports.
   int glass_percent_ = 0;
+  int lamp_percent_ = 0;
   int longest_delay_ = 4;
 };
 
