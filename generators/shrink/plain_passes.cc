@@ -158,8 +158,9 @@ void PlainBlocks(Search& search) {
   std::set<Block> kinds;
   for (const Cell& cell : search.best().world.blocks) kinds.insert(cell.state.block());
   for (const Block block : kinds) {
-    std::ranges::any_of(PlainerBlocks(block),
-                        [&](Block plain) { return TryEverywhere(search, block, plain); });
+    for (const Block plain : PlainerBlocks(block)) {
+      if (TryEverywhere(search, block, plain)) break;
+    }
   }
   for (size_t index = 0; index < search.best().world.blocks.size() && !search.stopped(); ++index) {
     const Cell cell = search.best().world.blocks[index];

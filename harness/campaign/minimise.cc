@@ -70,7 +70,7 @@ absl::StatusOr<std::vector<Chosen>> MinimiseCorpus(const Contest& contest,
     if (!candidate.ok()) return candidate.status();
     candidates.push_back(*std::move(candidate));
   }
-  std::ranges::stable_sort(candidates, &RankedCase::IsSimplerThan, &Candidate::ranked);
+  std::ranges::sort(candidates, &RankedCase::IsSimplerThan, &Candidate::ranked);
 
   Novelty novelty;
   std::set<std::string> signatures;

@@ -44,9 +44,10 @@ std::string ProgressText(const CampaignTotals& totals) {
 
 std::string SummaryText(const CampaignTotals& totals, uint64_t seed) {
   std::string text = absl::StrFormat(
-      "seed %d: %d cases in %.1f s: %d passed, %d failed%s, %d skipped, %d stopped as not "
+      "seed %d: %d case%s in %.1f s: %d passed, %d failed%s, %d skipped, %d stopped as not "
       "modelled\n",
-      seed, totals.cases, totals.seconds, totals.passed, totals.failed,
+      seed, totals.cases, totals.cases == 1 ? "" : "s", totals.seconds, totals.passed,
+      totals.failed,
       totals.accepted > 0 ? absl::StrFormat(", %d failed as accepted", totals.accepted) : "",
       totals.skipped, totals.unmodelled);
   for (const auto& counts : {totals.failures, totals.reasons}) {
