@@ -73,7 +73,7 @@ class Grower {
     add(&Grower::AddStray, 40, 2);
     if (swarm_.Has(Piece::kObserver)) add(&Grower::AddWatcher, 80, 3);
     if (swarm_.HasAny(kAnalogSources | kItemMovers)) add(&Grower::AddReader, 60, 2);
-    if (swarm_.Features(kPistons)) add(&Grower::AddPush, 80, 6);
+    if (swarm_.Features(kPistons)) add(&Grower::AddPush, 90, 8);
     if (swarm_.HasAny(kRails)) add(&Grower::AddTrack, 90, 8);
     if (swarm_.Features(kJoiners)) add(&Grower::AddClump, 90, 8);
     if (swarm_.HasAny(kItemMovers)) add(&Grower::AddPipe, 70, 5);

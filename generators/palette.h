@@ -82,6 +82,9 @@ class Palette {
   bool Has(Piece piece) const { return !ShelfOf(piece).all.empty(); }
   // These need a piece that it has.
   BlockState Plainest(Piece piece) const;
+  // A lit lamp without power stays so until an update reaches it, and then books
+  // a tick. So a few of them show which updates are sent, and in what order.
+  BlockState Witness() const { return Plainest(Piece::kLamp).With(Property::kLit, true); }
   BlockState DrawUniformly(Piece piece, Random& random) const;
   // Mostly one of the few blocks that between them show every rule of the piece.
   BlockState Draw(Piece piece, Random& random) const;

@@ -37,8 +37,7 @@ class Writer {
       Allow(&Writer::Add, EditKind::kPlace, true, 60, 3);
       Allow(&Writer::Rewrite, EditKind::kSet, true, 45, 2);
       Allow(&Writer::Power, EditKind::kSet, swarm_.palette().Has(Piece::kRedstoneBlock), 40, 3);
-      Allow(&Writer::Witness, EditKind::kSet, swarm_.palette().Has(Piece::kLamp),
-            swarm_.HasAny(kPistons) ? 50 : 20, 3);
+      Allow(&Writer::Witness, EditKind::kSet, swarm_.palette().Has(Piece::kLamp), 20, 3);
       Allow(&Writer::Update, EditKind::kUpdate, true, 30, 1);
     }
   }
@@ -311,9 +310,14 @@ class Writer {
 
   void Add() {
     auto [pos, flow] = RoomBeside();
-    const Piece piece =
-        random_.OneIn(6) ? random_.Pick(swarm_.palette().pieces()) : swarm_.AnyPiece();
-    if (piece == Piece::kWallTorch || random_.OneIn(3)) flow = Opposite(flow);
+    Piece piece = random_.OneIn(6) ? random_.Pick(swarm_.palette().pieces()) : swarm_.AnyPiece();
+    // What hangs on a conductor is driven by it, or drives it.
+    if (sites_.world.StateAt(pos + flow).Is(Trait::kConductor) && random_.OneIn(2)) {
+      piece = swarm_.OneOf({flow == Dir::kDown ? Piece::kTorch : Piece::kWallTorch, Piece::kLever})
+                  .value_or(piece);
+    }
+    if (piece == Piece::kWallTorch || piece == Piece::kLever || random_.OneIn(3))
+      flow = Opposite(flow);
     if (random_.OneIn(5)) flow = swarm_.AnyDir();
     const BlockState state = swarm_.Draw(piece, flow);
     for (const Dir side : SupportSides(state)) {
@@ -342,18 +346,17 @@ class Writer {
     Pulse({pos, SetEdit{{{source}}}}, {pos, SetEdit{{{kAir}}}});
   }
 
-  // A lamp that is set lit stays so until an update reaches it, and then books a
-  // tick. So a few of them show which updates are sent, and in what order.
+  // A lamp that is set lit gets no update (EDIT-1).
   void Witness() {
-    const BlockState lamp = swarm_.palette().Plainest(Piece::kLamp).With(Property::kLit, true);
-    for (int rows = random_.Between(1, 3); rows > 0; --rows) {
-      const Cell cell = Target();
-      const Dir along = cell.state.Has(Property::kFacing) ? cell.state.facing() : swarm_.AnyDir();
-      Pos pos = cell.pos + swarm_.AnyDir();
-      for (int count = random_.Between(2, 3); count > 0; --count) {
-        pos = pos + along;
-        if (sites_.world.StateAt(pos) == kAir) Do({pos, SetEdit{{{lamp}}}});
-      }
+    const BlockState lamp = swarm_.palette().Witness();
+    std::vector<Pos> lamps;
+    for (int count = random_.Between(3, 8); count > 0; --count) {
+      const Pos pos = RoomBeside().first;
+      // Setting one would update the next.
+      if (std::ranges::any_of(lamps, [&](Pos other) { return Distance(pos, other) <= 1; }))
+        continue;
+      lamps.push_back(pos);
+      Do({pos, SetEdit{{{lamp}}}});
     }
     if (!sites_.switches.empty()) Flip();
   }

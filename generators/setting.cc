@@ -59,6 +59,22 @@ bool IsTicked(BlockState state) {
   return kTicked.Has(PieceOf(state));
 }
 
+// Lines the circuit, leaving the way clear for whatever a piston pushes.
+void AddWitnesses(BlockState witness, Random& random, Snapshot& world) {
+  const auto piston = std::ranges::find_if(
+      world.blocks, [](const Cell& cell) { return kPistons.Has(PieceOf(cell.state)); });
+  const bool pushes = piston != world.blocks.end();
+  if (!random.OneIn(pushes ? 2 : 8)) return;
+  std::vector<Cell> witnesses;
+  for (const Cell& cell : world.blocks) {
+    const Dir side = random.Pick(kAllDirs);
+    if (pushes && AxisOf(side) == AxisOf(piston->state.facing())) continue;
+    if (!kSticky.Has(PieceOf(cell.state))) witnesses.push_back({cell.pos + side, witness});
+  }
+  world.blocks.insert(world.blocks.end(), witnesses.begin(), witnesses.end());
+  SortByPos(world.blocks);
+}
+
 class Conformer {
  public:
   Conformer(const Palette& palette, const Case& test_case)
@@ -198,6 +214,7 @@ void ChooseStart(const Palette& palette, Random& random, Case& test_case) {
   const bool settled = test_case.start == Start::kAsIs && random.Percent(65);
   test_case.start = Start::kAsIs;
   if (!settled) MakeStale(random, test_case.world);
+  if (palette.Has(Piece::kLamp)) AddWitnesses(palette.Witness(), random, test_case.world);
 }
 
 void StartAfter(const Steps& steps, Case& test_case) {

@@ -77,7 +77,8 @@ def search(options: argparse.Namespace, fault: str, seed: int, uniform: bool) ->
         if line["type"] != "finding":
             return Search(False, line["cases"], line["cpu_seconds"] if options.cpu else limit)
         if redstep(options, "replay", line["path"]).returncode != 0:
-            sys.exit(f"redstep {' '.join(arguments)}: the case also fails without the fault")
+            print("fails without the fault too: redstep", *arguments, file=sys.stderr)
+            return Search(False, line["cases_to_find"], limit)
     clock = "cpu_seconds" if options.cpu else "seconds"
     return Search(
         found=True,
