@@ -42,13 +42,18 @@ inline void ExpectConforms(const std::filesystem::path& file, Simulator& engine)
 // The property "the engine equals the model". It has a fixed seed, unless the
 // environment has RapidCheck's RC_PARAMS.
 inline testing::AssertionResult EqualsModel(Simulator& engine, int cases) {
-  rc::detail::TestParams params = rc::detail::configuration().testParams;
-  if (std::getenv("RC_PARAMS") == nullptr) {
-    params.seed = 1;
-    params.maxSuccess = cases;
-  }
+  rc::detail::TestParams params;
+  params.seed = 1;
+  params.maxSuccess = cases;
+  if (std::getenv("RC_PARAMS") != nullptr) params = rc::detail::configuration().testParams;
+  // RapidCheck's own listener would announce a random seed that is not in use.
+  struct : rc::detail::TestListener {
+    void onTestCaseFinished(const rc::detail::CaseDescription& /*tried*/) override {}
+    void onShrinkTried(const rc::detail::CaseDescription& /*tried*/, bool /*accepted*/) override {}
+    void onTestFinished(const rc::detail::TestMetadata& /*test*/,
+                        const rc::detail::TestResult& /*result*/) override {}
+  } silent;
   const rc::Gen<Case> arbitrary = ArbitraryCase({.capabilities = engine.capabilities()});
-  rc::detail::TestListenerAdapter silent;
   const rc::detail::TestResult result = rc::detail::checkTestable(
       [&] {
         const Case test_case = *arbitrary;

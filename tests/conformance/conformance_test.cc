@@ -22,7 +22,7 @@ TEST(Faults, EachShowsInItsDirectedCase) {
         ReadCase(SourceDir() / "corpus/cases/faults" / (name + ".json"));
     ASSERT_TRUE(directed.ok()) << directed.status().message();
     const absl::StatusOr<Replayed> replayed =
-        Replayer({.engine = "faulty:" + name}).Replay(*directed);
+        Replayer({.engine = "faulty:" + name}, {}).Replay(*directed);
     ASSERT_TRUE(replayed.ok()) << replayed.status().message();
     EXPECT_TRUE(replayed->verdict.finding) << name;
     EXPECT_EQ(replayed->reference_meets, true) << name;
