@@ -43,13 +43,23 @@ struct Measurement {
   double compiled_share = 0;
   std::string digest;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, name, ticks, load_seconds, compile_seconds,
-                                   run_seconds, peak_rss_bytes, lit_lamps, compiled_share, digest)
 
 int64_t PeakResidentBytes() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   return int64_t{usage.ru_maxrss} * 1024;
+}
+
+void PrintJson(const Measurement& measured) {
+  PrintJsonLine({{"name", measured.name},
+                 {"ticks", measured.ticks},
+                 {"load_seconds", measured.load_seconds},
+                 {"compile_seconds", measured.compile_seconds},
+                 {"run_seconds", measured.run_seconds},
+                 {"peak_rss_bytes", measured.peak_rss_bytes},
+                 {"lit_lamps", measured.lit_lamps},
+                 {"compiled_share", measured.compiled_share},
+                 {"digest", measured.digest}});
 }
 
 void Print(const Measurement& measured) {
@@ -88,7 +98,7 @@ class BenchCommand : public Command {
       }
       if (!measured.ok()) return measured.status();
       if (json) {
-        PrintJsonLine(nlohmann::json(*measured));
+        PrintJson(*measured);
       } else {
         Print(*measured);
       }
