@@ -128,7 +128,7 @@ class Engine final : public Simulator {
   }
 
   void WaitLonger() {
-    patience_ = std::min<int64_t>(patience_ * 4, 1 << 20);
+    patience_ = std::min<int64_t>(patience_ * 16, 1 << 20);
     join_at_ = GridWork() + patience_;
   }
 

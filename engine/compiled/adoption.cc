@@ -9,10 +9,20 @@
 
 namespace redstep::engine::REDSTEP_BUILD::compiled {
 
+namespace {
+
+bool IsAnalog(Family source) {
+  return source == Family::kComparator || source == Family::kTarget ||
+         source == Family::kLightPlate || source == Family::kHeavyPlate;
+}
+
+}  // namespace
+
 bool Netlist::IsAdoptable(Family family) {
-  constexpr EnumSet<Family> kFamilies = {
-      Family::kWire, Family::kRepeater, Family::kComparator, Family::kTorch,  Family::kWallTorch,
-      Family::kLamp, Family::kObserver, Family::kLever,      Family::kHopper, Family::kTrapdoor};
+  constexpr EnumSet<Family> kFamilies = {Family::kWire,     Family::kRepeater,  Family::kComparator,
+                                         Family::kTorch,    Family::kWallTorch, Family::kLamp,
+                                         Family::kObserver, Family::kLever,     Family::kButton,
+                                         Family::kHopper,   Family::kTrapdoor};
   return kFamilies.Has(family);
 }
 
@@ -22,9 +32,17 @@ bool Netlist::Adopt(CellId cell) {
   return IsAdopted(tag) || (IsWireTag(tag) ? AdoptNet(IdOf(tag)) : AdoptNode(IdOf(tag)));
 }
 
+// A moving piston's faces change with no write (LAND-5).
+bool Netlist::TouchesMovingPiston(CellId cell) {
+  return std::ranges::any_of(cells_.Neighbours(cell), [&](CellId next) {
+    return InfoAt(next).family == Family::kMovingPiston;
+  });
+}
+
 bool Netlist::IgnoresShapeUpdate(CellId cell, Dir from, const StateInfo& neighbour) {
   const StateInfo& self = InfoAt(cell);
   if (!Has(self.shape_sides, from)) return true;
+  if (TouchesMovingPiston(cell)) return false;
   if (self.guarded) {
     return self.family == Family::kInert && grid_.GuardIgnores(cell, Stimulus::kShapeUpdate, from);
   }
@@ -40,7 +58,9 @@ bool Netlist::AdoptNet(WireId start) {
   bool fit = true;
   for (size_t next = 0; next < net_.size(); ++next) {
     const WireId id = net_[next];
-    fit &= DescribeWire(id);
+    const bool settled = DescribeWire(id);
+    wires_[id].calm = settled && wires_[id].misshapen == 0;
+    fit &= settled;
     for (const Wire::List list : {Wire::kFrom, Wire::kTo}) {
       for (const WireId other : ListOf(id, list)) {
         if (std::exchange(wires_[other].attempt, attempt_) != attempt_) net_.push_back(other);
@@ -53,12 +73,13 @@ bool Netlist::AdoptNet(WireId start) {
   }
   for (const WireId id : net_) {
     wires_[id].adopted = true;
+    wires_[id].calm = false;
     cells_.Mark(wires_[id].cell, kHooked);
   }
   return true;
 }
 
-// Returns whether the wire is supported, in its full shape and at its target.
+// Returns whether the wire is supported and at its target.
 bool Netlist::DescribeWire(WireId id) {
   const CellId cell = wires_[id].cell;
   const size_t first = pool_.size();
@@ -87,8 +108,15 @@ bool Netlist::DescribeWire(WireId id) {
   DescribeAudience(id);
 
   const StateInfo& self = InfoAt(cell);
-  return IsSettled(id) && IsSupported(grid_, cell, self) &&
-         FullShape(grid_.wires().FindRawSides(cell), self.wire.connected == 0) == self.wire;
+  const WireShape full = FullShape(grid_.wires().FindRawSides(cell), self.wire.connected == 0);
+  wires_[id].outputs = full.connected | SideBit(Dir::kDown);
+  wires_[id].misshapen = 0;
+  for (const Dir dir : kAllDirs) {
+    if (full != self.wire && !IgnoresShapeUpdate(cell, dir, InfoAt(cells_.Step(cell, dir)))) {
+      wires_[id].misshapen |= SideBit(dir);
+    }
+  }
+  return IsSettled(id) && IsSupported(grid_, cell, self) && !TouchesMovingPiston(cell);
 }
 
 void Netlist::DescribeAudience(WireId id) {
@@ -139,7 +167,7 @@ bool Netlist::IsSettled(WireId id) const {
   int target = 0;
   for (const WireId from : ListOf(id, Wire::kFrom)) target = std::max(target, power(from) - 1);
   for (const NodeId feeder : ListOf(id, Wire::kFeeders)) {
-    target = std::max<int>(target, nodes_[feeder].output);
+    target = std::max<int>(target, outputs_[feeder]);
   }
   return target == power(id);
 }
@@ -148,12 +176,7 @@ bool Netlist::AdoptNode(NodeId id) {
   const CellId cell = parts_[id].cell;
   const StateInfo& self = InfoAt(cell);
   std::optional<Setting> setting = FindSetting(cell, self);
-  if (!setting) return false;
-  FindTies(cell, self, *setting);
-  for (const uint32_t tie : ties_) {
-    const Tag tag = TagOfTie(tie);
-    if (IsWireTag(tag) && !IsAdopted(tag) && !AdoptNet(IdOf(tag))) return false;
-  }
+  if (!setting || !FindTies(cell, self, *setting)) return false;
 
   Mirror(cell);
   Part& part = parts_[id];
@@ -162,17 +185,18 @@ bool Netlist::AdoptNode(NodeId id) {
   pool_.insert(pool_.end(), ties_.begin(), ties_.end());
   part.rear_scale = Scale::kBinary;
   part.constant = 0;
+  part.first_output = outputs_[id];
   if (IsComparator(setting->kind)) {
     const std::optional<Override> fixed = FindOverride(cell, self);
     part.rear_scale = fixed && fixed->through_block ? Scale::kFullOnly : Scale::kAnalog;
     part.constant = fixed ? fixed->value : 0;
   }
-  part.rear_levels = part.constant_varies ? 0xffff : 1 | 1U << part.constant;
-  if (setting->kind == Kind::kTorch) part.torch_page = torches_.PageOf(cell);
+  part.levels = {static_cast<uint16_t>(part.constant_varies ? 0xffff : 1U << part.constant), 1};
 
   Node& node = nodes_[id];
   const Key key_on_grid = node.key;
   node.inputs = {kNoInput + WeightOf(Scale::kAnalog, part.constant), kNoInput};
+  if (setting->kind == Kind::kTorch) SetTorchPage(node, torches_.PageOf(cell));
   node.reading = Automaton::ReadingOf(setting->kind);
   node.key = automaton_.Encode({.setting = *setting, .bookings = StatusOf(id).bookings});
   if (!CountDrivers(id, kRear) || !CountDrivers(id, kSide) || !Reread(id)) {
@@ -182,8 +206,10 @@ bool Netlist::AdoptNode(NodeId id) {
     return false;
   }
   parts_[id].adopted = true;
+  queues_ |= QueuesOf(*setting);
+  if (setting->kind == Kind::kRepeater) queues_ |= uint64_t{1} << QueueOf(setting->delay, -2);
   nodes_[id].slots = ListStore::kUnplannedSlots;
-  if (Seeded(Fault::kInitialOutputLost) && self.IsDiode()) nodes_[id].output = 0;
+  if (Seeded(Fault::kInitialOutputLost) && self.IsDiode()) outputs_[id] = 0;
   return true;
 }
 
@@ -200,8 +226,9 @@ std::optional<Setting> Netlist::FindSetting(CellId cell, const StateInfo& self) 
     default:
       break;
   }
-  if (!IsSupported(grid_, cell, self)) return std::nullopt;
+  if (!IsSupported(grid_, cell, self) || TouchesMovingPiston(cell)) return std::nullopt;
   if (self.family == Family::kLever) return Setting{.kind = Kind::kLever};
+  if (self.family == Family::kButton) return Setting{.kind = Kind::kButton};
   if (!self.IsDiode()) return Setting{.kind = Kind::kTorch};
   const bool feeds_diode = FeedsDiode(grid_, cell, self);
   if (self.family == Family::kRepeater) {
@@ -248,8 +275,10 @@ std::optional<Netlist::Override> Netlist::FindOverride(CellId cell, const StateI
   return value ? std::optional(Override{*value, true}) : std::nullopt;
 }
 
-void Netlist::FindTies(CellId cell, const StateInfo& self, Setting& setting) {
+// Returns whether all the wire among them is adopted.
+bool Netlist::FindTies(CellId cell, const StateInfo& self, Setting& setting) {
   ties_.clear();
+  ties_adopted_ = true;
   if (setting.kind == Kind::kTorch) {
     TieToSignal(cells_.Step(cell, self.support), Opposite(self.support));
   } else if (setting.kind == Kind::kLamp || setting.kind == Kind::kFollower) {
@@ -264,7 +293,7 @@ void Netlist::FindTies(CellId cell, const StateInfo& self, Setting& setting) {
   } else if (self.IsDiode()) {
     const CellId rear = cells_.Step(cell, self.facing);
     if (InfoAt(rear).family == Family::kWire) {
-      ties_.push_back(MakeTie(MakeTag(rear), kRearInput));  // DIODE-2.
+      TieToWire(rear, kRearInput);  // DIODE-2.
     } else if (setting.kind == Kind::kRepeater || InfoAt(rear).analog == Analog::kNone) {
       TieToSignal(rear, Opposite(self.facing));
     }
@@ -272,6 +301,14 @@ void Netlist::FindTies(CellId cell, const StateInfo& self, Setting& setting) {
       TieToSide(cells_.Step(cell, side), Opposite(side), self);
     }
   }
+  return ties_adopted_;
+}
+
+void Netlist::TieToWire(CellId cell, Role role, std::optional<Dir> towards) {
+  ties_adopted_ = ties_adopted_ && Adopt(cell);
+  const Tag tag = MakeTag(cell);
+  const bool passes = towards && !Has(wires_[IdOf(tag)].outputs, *towards);
+  ties_.push_back(MakeTie(tag, passes ? kPassingWire : role));
 }
 
 // POW-4.
@@ -289,9 +326,7 @@ void Netlist::TieToEmitter(CellId cell, Dir towards, Sides sides) {
   if (info.family != Family::kWire) {
     if (Has(sides, towards)) ties_.push_back(MakeTie(NodeTag(Mirror(cell)), kRearInput));
   } else if (towards != Dir::kUp) {
-    // Adopted wire is in its full shape, so its stored sides are those of WIRE-7.
-    const bool points = towards == Dir::kDown || Has(info.wire.connected, towards);
-    ties_.push_back(MakeTie(MakeTag(cell), points ? kRearInput : kPassingWire));
+    TieToWire(cell, kRearInput, towards);
   }
 }
 
@@ -300,7 +335,7 @@ void Netlist::TieToSide(CellId cell, Dir towards, const StateInfo& self) {
   const StateInfo& info = InfoAt(cell);
   if (self.family == Family::kRepeater && !info.IsDiode()) return;
   if (info.family == Family::kWire) {
-    ties_.push_back(MakeTie(MakeTag(cell), kSideInput));
+    TieToWire(cell, kSideInput);
   } else if (info.family == Family::kRedstoneBlock || Has(Grid::StrongSides(info), towards)) {
     ties_.push_back(MakeTie(NodeTag(Mirror(cell)), kSideInput));
   }
@@ -343,14 +378,12 @@ bool Netlist::CountDrivers(NodeId id, Port port) {
     int analog = 0;
     unsigned levels = 0;
     for (const auto [driver, distance] : drivers_) {
-      const Family family = InfoAt(parts_[driver].cell).family;
-      const bool any_level = family == Family::kComparator || family == Family::kTarget ||
-                             family == Family::kLightPlate || family == Family::kHeavyPlate;
+      const bool any_level = IsAnalog(InfoAt(parts_[driver].cell).family);
       ++(any_level ? analog : binary[distance]);
       const bool whole_range = any_level && !Seeded(Fault::kSubtractRange);
       levels |= whole_range ? 0xffffU >> distance : 0x8000U >> distance;
     }
-    if (port == kRear) parts_[id].rear_levels |= levels;
+    parts_[id].levels[port] |= levels;
     if (analog + std::ranges::max(binary) + 1 > limits_.histogram) {
       const bool full_only = port == kRear && parts_[id].rear_scale == Scale::kFullOnly;
       if (full_only || drivers_.size() > UINT8_MAX) return false;
@@ -364,9 +397,23 @@ bool Netlist::CountDrivers(NodeId id, Port port) {
         InfoAt(parts_[driver].cell).family == Family::kRedstoneBlock) {
       distance = 0;
     }
-    AddSilently(LinkTo(id, port, 0, nodes_[driver].output - distance));
+    AddSilently(LinkTo(id, port, 0, outputs_[driver] - distance));
   }
   return true;
+}
+
+uint16_t Netlist::PossibleOutputs(NodeId id) const {
+  const Part& part = parts_[id];
+  if (!IsAnalog(InfoAt(part.cell).family)) return 0x8001;
+  if (!part.adopted) return 0xffff;
+  const uint8_t* const wanted = automaton_.wanted() + nodes_[id].reading;
+  unsigned outputs = 1U << part.first_output;
+  for (unsigned rears = part.levels[kRear]; rears != 0; rears &= rears - 1) {
+    for (unsigned sides = part.levels[kSide]; sides != 0; sides &= sides - 1) {
+      outputs |= 1U << wanted[(15 - std::countr_zero(rears)) << 4 | (15 - std::countr_zero(sides))];
+    }
+  }
+  return outputs;
 }
 
 void Netlist::FreeFunnels(NodeId id) {
@@ -389,7 +436,7 @@ bool Netlist::Reread(NodeId id) {
       node.inputs[kRear] += WeightOf(Scale::kAnalog, fixed->value);
       node.inputs[kRear] -= WeightOf(Scale::kAnalog, part.constant);
       part.constant = fixed->value;
-      // Its drivers' lists rely on `rear_levels`, which did not foresee this.
+      // Its drivers' lists rely on `levels`, which did not foresee this.
       if (!std::exchange(part.constant_varies, true)) return false;
     }
   }
@@ -400,7 +447,7 @@ bool Netlist::Reread(NodeId id) {
   if (self.family == Family::kTrapdoor && self.state().Is(Property::kOpen) != self.on) return false;
   if (status.setting.kind == Kind::kFollower && status.bookings > 0) return false;
   if (status.setting.kind == Kind::kTorch &&
-      torches_.Count(part.torch_page, grid_.now()) >= kBurnoutRecords) {
+      torches_.Count(TorchPage(node), grid_.now()) >= kBurnoutRecords) {
     return false;
   }
   node.key = automaton_.Encode(status);

@@ -31,12 +31,6 @@ void Agenda::Grow(size_t nodes) {
   capacity_ = capacity;
 }
 
-void Agenda::Append(const Entry& entry) {
-  NodeId*& tail = tails_[TailIndex(entry.due, QueueOf(0, entry.priority))];
-  tail[serial_offset()] = entry.serial;
-  *tail++ = entry.node;
-}
-
 void Agenda::Book(const Entry& entry) {
   if (entry.due - now_ <= kLongestQueued) return Append(entry);
   distant_.push_back(entry);

@@ -38,13 +38,14 @@ class Agenda {
   }
 
   void Book(const Entry& entry);
-  // To book by hand in QueueOf(...): store the node at the tail, the serial
-  // number serial_offset() further on, and advance the tail.
-  NodeId** tails() { return tails_.data(); }
-  static unsigned TailIndex(int64_t now, unsigned queue) {
-    return (static_cast<unsigned>(now) * 4 + queue) % kQueues;
-  }
-  size_t serial_offset() const { return kQueues * capacity_; }
+
+  // What a link books: a node, with a QueueOf(...) from kQueueShift on; 0 there for nothing.
+  using Booking = uint32_t;
+  static constexpr Booking kNodeMask = (1U << kQueueShift) - 1;
+  // Books these in order. The array has room for 2 kBlock more.
+  void Deal(const Booking* bookings, size_t count, uint32_t first_serial);
+  // The same, if HasWideVectors. `queues` has a bit for each that can occur.
+  void DealWide(const Booking* bookings, size_t count, uint32_t first_serial, uint64_t queues);
 
   // When AdmitDistant must next be called, at the start of that tick.
   int64_t NextAdmission() const {
@@ -79,8 +80,17 @@ class Agenda {
   std::vector<Entry> TakeAll();
 
  private:
+  static unsigned TailIndex(int64_t now, unsigned queue) {
+    return (static_cast<unsigned>(now) * 4 + queue) % kQueues;
+  }
+  // From a queue's node to its serial number.
+  size_t serial_offset() const { return kQueues * capacity_; }
   void Grow(size_t nodes);
-  void Append(const Entry& entry);
+  void Append(const Entry& entry) {
+    NodeId*& tail = tails_[TailIndex(entry.due, QueueOf(0, entry.priority))];
+    tail[serial_offset()] = entry.serial;
+    *tail++ = entry.node;
+  }
 
   int64_t now_;
   size_t capacity_ = 0;

@@ -47,7 +47,8 @@ const Automaton& Automaton::Get() {
 }
 
 Automaton::Automaton() {
-  for (const Kind kind : {Kind::kOnGrid, Kind::kTorch, Kind::kObserver, Kind::kLever}) {
+  for (const Kind kind :
+       {Kind::kOnGrid, Kind::kTorch, Kind::kObserver, Kind::kButton, Kind::kLever}) {
     AddRows({.kind = kind});
   }
   for (const bool flag : {false, true}) {
@@ -61,6 +62,7 @@ Automaton::Automaton() {
   }
   for (int key = 0; key < row_count_ * 16; ++key) {
     link_rules_[key] = WorkOutLink(Decode(static_cast<Key>(key)));
+    link_rules_[kSilentRules + key] = LinkRule(static_cast<Key>(key), 0);
     tick_rules_[key] = WorkOutTick(Decode(static_cast<Key>(key)));
   }
   for (size_t index = 0; index < wanted_.size(); ++index) {
@@ -86,11 +88,11 @@ Key Automaton::Encode(const Status& status) const {
 LinkRule Automaton::WorkOutLink(Status status) const {
   const Setting& setting = status.setting;
   const bool on = status.output > 0;
-  const auto stay = [&] { return LinkRule{Encode(status), 0, 0}; };
-  const auto care = [&] { return LinkRule{Encode(status), LinkRule::kNeedsCare, 0}; };
+  const auto stay = [&] { return LinkRule(Encode(status), 0); };
+  const auto care = [&] { return LinkRule(Encode(status), LinkRule::kNeedsCare); };
   const auto book = [&](int queue) {
     status.bookings = 1;
-    return LinkRule{Encode(status), static_cast<uint8_t>(queue), 1};
+    return LinkRule(Encode(status), queue);
   };
   const auto book_even_if_about_to_run = [&] {
     if (status.bookings == 0) return book(QueueFor(setting, on));
@@ -129,6 +131,7 @@ TickRule Automaton::WorkOutTick(Status status) const {
       status.output = 15 - before;
       if (before == 0 && status.bookings == 0) status.bookings = kOwesBooking;
       break;
+    case Kind::kButton:  // Its use runs as a tick too.
     case Kind::kLever:
       status.output = 15 - before;
       break;
@@ -163,6 +166,8 @@ bool IsConsistent(const Status& status) {
       return booked || status.output == 0;
     case Kind::kFollower:
       return agrees;
+    case Kind::kButton:
+      return booked == (status.output > 0);
     case Kind::kLever:
       return !booked;
     default:

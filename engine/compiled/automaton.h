@@ -19,6 +19,7 @@ enum class Kind : uint8_t {
   kLamp,
   kFollower,  // Shows whether it is powered, and does nothing else.
   kObserver,
+  kButton,
   kLever,
 };
 inline constexpr int kKindCount = static_cast<int>(Kind::kLever) + 1;
@@ -53,14 +54,24 @@ inline constexpr Key kWantedBits = 15;
 // The queue of a delay and a priority from -3 to 0, relative to the present tick.
 constexpr int QueueOf(int delay, int priority) { return 4 * delay + priority + 3; }
 
-struct LinkRule {
+inline constexpr int kQueueShift = 26;
+
+// A node's new key, and the queue in which it books; 0 for none.
+class LinkRule {
+ public:
   // In place of a queue: the tables cannot tell, because the block may be about
   // to run (SCHED-4) or its change is watched.
-  static constexpr uint8_t kNeedsCare = 255;
+  static constexpr uint32_t kNeedsCare = 63;
 
-  Key key;
-  uint8_t queue;
-  uint8_t books;  // 0 or 1.
+  LinkRule() = default;
+  LinkRule(Key key, uint32_t queue) : bits_(queue << kQueueShift | key) {}
+
+  Key key() const { return static_cast<Key>(bits_); }
+  uint32_t shifted_queue() const { return bits_ & ~0U << kQueueShift; }
+  bool needs_care() const { return bits_ >= kNeedsCare << kQueueShift; }
+
+ private:
+  uint32_t bits_ = 0;
 };
 
 // Which list a tick sends. A comparator's is `from << 4 | to`.
@@ -93,6 +104,8 @@ class Automaton {
   // `(15 - rear) << 4 | (15 - side)` in wanted().
   static constexpr uint16_t ReadingOf(Kind kind) { return static_cast<int>(kind) << 8; }
   const uint8_t* wanted() const { return wanted_.data(); }
+  // By key; and from kSilentRules on, the rules that leave a key as it is.
+  static constexpr unsigned kSilentRules = 8192;
   const LinkRule* link_rules() const { return link_rules_.data(); }
   const TickRule* tick_rules() const { return tick_rules_.data(); }
 
@@ -109,7 +122,7 @@ class Automaton {
   std::array<uint16_t, kSettings> first_rows_{};
   std::array<Status, kMostRows> rows_{};
   std::array<uint8_t, kKindCount << 8> wanted_{};
-  std::array<LinkRule, kMostRows * 16> link_rules_{};
+  std::array<LinkRule, kSilentRules + kMostRows * 16> link_rules_{};
   std::array<TickRule, kMostRows * 16> tick_rules_{};
 };
 

@@ -6,15 +6,16 @@
 #include <vector>
 
 #include "engine/compiled/node.h"
+#include "engine/compiled/processor.h"
 
 namespace redstep::engine::REDSTEP_BUILD::compiled {
 
 // Says what one variant of a driver's tick sends: a place in a ListStore, then
-// four bits that hold a number of links or a SlotCode.
+// five bits that hold a number of links or a SlotCode.
 using ListSlot = uint32_t;
 
 // Up to this many links are copied as one block, whatever their number.
-inline constexpr uint32_t kShortList = 8;
+inline constexpr uint32_t kShortList = 16;
 
 enum SlotCode : uint32_t {
   kLongList = kShortList + 1,  // The word before the links holds their number.
@@ -25,11 +26,11 @@ enum SlotCode : uint32_t {
   kRunsOnGrid,
 };
 
-constexpr ListSlot MakeSlot(uint32_t place, uint32_t code) { return place << 4 | code; }
-constexpr uint32_t PlaceOf(ListSlot slot) { return slot >> 4; }
-constexpr uint32_t CodeOf(ListSlot slot) { return slot & 15; }
+constexpr ListSlot MakeSlot(uint32_t place, uint32_t code) { return place << 5 | code; }
+constexpr uint32_t PlaceOf(ListSlot slot) { return slot >> 5; }
+constexpr uint32_t CodeOf(ListSlot slot) { return slot & 31; }
 
-// Links that are stored as words.
+// Links that are stored as two words each, of which the first is the node.
 struct StoredList {
   const uint32_t* words = nullptr;
   uint32_t count = 0;
@@ -66,10 +67,16 @@ class ListStore {
     return place;
   }
 
-  ListSlot AddList(std::span<const Link> links) {
-    const auto count = static_cast<uint32_t>(links.size());
-    if (count > kShortList) Append({{count}});
-    return MakeSlot(AppendBytes(std::as_bytes(links)), count > kShortList ? kLongList : count);
+  void Reserve(size_t words) { words_.reserve(words + words / 8 + kPadding); }
+
+  ListSlot AddList(std::span<const Link> links) { return AddListBytes(std::as_bytes(links)); }
+  ListSlot AddList(StoredList list) {
+    return AddListBytes(std::as_bytes(std::span(list.words, 2 * list.count)));
+  }
+  void Renumber(ListSlot slot, std::span<const NodeId> numbers) {
+    uint32_t* const links = &words_[PlaceOf(slot)];
+    for (uint32_t link = ListAt(slot).count; link-- > 0;)
+      links[2 * link] = numbers[links[2 * link]];
   }
   // The list of `whole`, which holds `links`, without its last link.
   ListSlot WithoutLast(ListSlot whole, std::span<const Link> links) {
@@ -81,10 +88,16 @@ class ListStore {
   }
 
  private:
+  ListSlot AddListBytes(std::span<const std::byte> bytes) {
+    const auto count = static_cast<uint32_t>(bytes.size() / sizeof(Link));
+    if (count > kShortList) Append({{count}});
+    return MakeSlot(AppendBytes(bytes), count > kShortList ? kLongList : count);
+  }
+
   // A block copy may read this far past the last list.
   static constexpr size_t kPadding = kShortList * sizeof(Link) / sizeof(uint32_t);
 
-  std::vector<uint32_t> words_;
+  std::vector<uint32_t, HugePageAllocator<uint32_t>> words_;
 };
 
 }  // namespace redstep::engine::REDSTEP_BUILD::compiled

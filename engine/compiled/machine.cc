@@ -2,31 +2,53 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 #include "engine/compiled/bytes.h"
 
 namespace redstep::engine::REDSTEP_BUILD::compiled {
 namespace {
 
-constexpr size_t kLinksInBytes = sizeof(Bytes) / sizeof(Link);
+constexpr uint32_t kBlockLinks = 8;
 
-// What a tick adds to each stored link.
-Bytes OutputsOf(const TickRule& rule) {
+// Copies kBlockLinks stored links, and adds the tick's two outputs to each.
+template <bool kWide>
+[[gnu::always_inline]] inline void CopyBlock(const uint32_t* words, const TickRule& rule,
+                                             Link* to) {
   constexpr auto kOutputs = std::bit_cast<uint64_t>(Link{.from = 0xff, .to = 0xff});
-  return Twice(std::bit_cast<uint64_t>(rule) & kOutputs);
+  const uint64_t outputs = std::bit_cast<uint64_t>(rule) & kOutputs;
+  if constexpr (kWide) {
+    using Halves = uint64_t __attribute__((vector_size(64)));
+    using Block = uint8_t __attribute__((vector_size(64)));
+    Block block;
+    std::memcpy(&block, words, sizeof(block));
+    block += reinterpret_cast<Block>(Halves{} + outputs);
+    std::memcpy(static_cast<void*>(to), &block, sizeof(block));
+  } else {
+#pragma GCC unroll 8
+    for (size_t link = 0; link < kBlockLinks; link += sizeof(Bytes) / sizeof(Link)) {
+      StoreBytes(to + link, LoadBytes(words + 2 * link) + Twice(outputs));
+    }
+  }
 }
 
-[[gnu::always_inline]] inline void CopyShortList(const uint32_t* words, Bytes outputs, Link* to) {
-#pragma GCC unroll 8
-  for (size_t link = 0; link < kShortList; link += kLinksInBytes) {
-    StoreBytes(to + link, LoadBytes(words + 2 * link) + outputs);
+template <bool kWide>
+[[gnu::always_inline]] inline void CopyList(StoredList list, const TickRule rule, Link* to) {
+  uint32_t link = 0;
+  CopyBlock<kWide>(list.words, rule, to);
+  if constexpr (kWide) {
+    // The second block of a list that has none is the first again, so as to read no more memory.
+    link = kBlockLinks;
+    CopyBlock<kWide>(list.words + (list.count > kBlockLinks ? 2 * kBlockLinks : 0), rule,
+                     to + link);
   }
+  while ((link += kBlockLinks) < list.count)
+    CopyBlock<kWide>(list.words + 2 * link, rule, to + link);
 }
 
 [[gnu::always_inline]] inline void TakeTurn(Node& node, const TickRule& rule, uint32_t turn) {
   node.key_before_tick = node.key;
   node.key = rule.key;
-  node.output = rule.output;
   node.turn = turn;
 }
 
@@ -40,9 +62,18 @@ Machine::Machine(Netlist& netlist, Planner& planner, const Limits& limits, int64
       limits_(limits),
       agenda_(now),
       next_chores_(now + 1),
-      links_((limits.batch + 1) * kShortList),
+      wide_(limits.wide_vectors && HasWideVectors()),
       outages_(8 * limits.batch) {
   MakeRoom();
+  MakeRoomForLinks(0);
+}
+
+// Leaves room for a batch of usual lists after this many links.
+void Machine::MakeRoomForLinks(size_t count) {
+  const size_t room = count + (limits_.batch + 1) * kUsualList;
+  if (links_.size() >= room) return;
+  links_.resize(room);
+  bookings_.resize(room + 2 * Agenda::kBlock);
 }
 
 void Machine::MakeRoom() {
@@ -52,38 +83,74 @@ void Machine::MakeRoom() {
   if (run_list_.size() < entries) run_list_.resize(entries);
 }
 
-inline void Machine::EvaluateShortLists(uint32_t end) {
+template <bool kWide>
+inline void Machine::EvaluateUsualLists(uint32_t end) {
   Node* const nodes = netlist_.nodes();
+  uint8_t* const outputs = netlist_.outputs();
   const TickRule* const rules = automaton_.tick_rules();
   const uint32_t* const words = planner_.store().words();
   const NodeId* entry = run_list_.data() + cursor_;
   const NodeId* const last = run_list_.data() + end;
-  Link* const links = links_.data();
+  Link* link = links_.data() + link_count_;
   Outage* outage = outages_.data() + outage_count_;
-  const auto time = static_cast<uint32_t>(now());
-  const uint32_t serial = serial_;
-  size_t count = link_count_;
+  const Outage time = Outage{static_cast<uint32_t>(now())} << 32;
+  uint32_t turn = serial_ + link_count_;
   for (; entry != last; ++entry) {
     const NodeId id = *entry;
     Node& node = nodes[id];
     const TickRule& rule = rules[node.key];
     const ListSlot slot = words[node.slots + (rule.variant & node.variant_mask)];
-    if (CodeOf(slot) > kShortList) [[unlikely]] {
-      break;
+    uint32_t count = CodeOf(slot);
+    if (count <= kShortList) [[likely]] {
+      CopyList<kWide>({words + PlaceOf(slot), count}, rule, link);
+    } else {
+      StoredList list;
+      if (count == kMemoised) {
+        list = planner_.RecallQuickly(words, outputs, PlaceOf(slot), rule.variant);
+      } else if (count == kLongList) {
+        list = planner_.store().ListAt(slot);
+      }
+      if (list.words == nullptr || list.count > kUsualList) break;
+      CopyList<kWide>(list, rule, link);
+      count = list.count;
     }
-    CopyShortList(words + PlaceOf(slot), OutputsOf(rule), links + count);
-    TakeTurn(node, rule, serial + static_cast<uint32_t>(count));
-    count += CodeOf(slot);
-    *outage = {id, time};
+    if (Seeded(Fault::kStrengthChangeSilent) && rule.from != 0 && rule.to != 0) {
+      for (Link& sent : std::span(link, count)) sent.silent = 1;
+    }
+    TakeTurn(node, rule, turn);
+    turn += count;
+    link += count;
+    *outage = time | id;
     outage += rule.extinguishes;
+    outputs[id] = rule.output;
   }
   cursor_ = static_cast<uint32_t>(entry - run_list_.data());
-  link_count_ = static_cast<uint32_t>(count);
+  link_count_ = turn - serial_;
   outage_count_ = static_cast<uint32_t>(outage - outages_.data());
 }
 
+REDSTEP_WIDE_VECTORS void Machine::EvaluateWide(uint32_t end) { EvaluateUsualLists<true>(end); }
+
+void Machine::EvaluateNarrow(uint32_t end) { EvaluateUsualLists<false>(end); }
+
+// In a large build these let a batch wait for all its memory at once.
+inline void Machine::PrefetchLists(uint32_t end) {
+  const uint32_t* const words = planner_.store().words();
+  for (uint32_t place = cursor_; place < end; ++place) {
+    const uint32_t* const slots = words + netlist_.node(run_list_[place]).slots;
+    __builtin_prefetch(slots);
+    __builtin_prefetch(slots + 16);
+  }
+}
+
+inline void Machine::PrefetchListeners() {
+  const Node* const nodes = netlist_.nodes();
+  for (const Link& link : std::span(links_).first(link_count_))
+    __builtin_prefetch(nodes + link.node);
+}
+
 // Any kind of slot. False if the batch must end before this entry.
-inline bool Machine::EvaluateOne(bool is_first) {
+bool Machine::EvaluateOne(bool is_first) {
   const NodeId id = run_list_[cursor_];
   Node& node = netlist_.node(id);
   const TickRule& rule = automaton_.tick_rules()[node.key];
@@ -97,78 +164,81 @@ inline bool Machine::EvaluateOne(bool is_first) {
     if (CodeOf(slot) == kRunsOnGrid || !is_first || !ClearOfBurnout(id)) return false;
     slot = store[node.slots + kRiseAndBook];
   }
-  const StoredList list = CodeOf(slot) == kMemoised   ? planner_.Recall(PlaceOf(slot), rule)
+  const StoredList list = CodeOf(slot) == kMemoised   ? planner_.Recall(id, PlaceOf(slot), rule)
                           : CodeOf(slot) == kUntraced ? planner_.TraceVariant(id, rule)
                                                       : store.ListAt(slot);
-  const size_t room = link_count_ + list.count + (limits_.batch + 1) * kShortList;
-  if (links_.size() < room) links_.resize(2 * room);
-  uint32_t link = 0;
-  do {
-    CopyShortList(list.words + 2 * link, OutputsOf(rule), &links_[link_count_ + link]);
-    link += kShortList;
-  } while (link < list.count);
+  MakeRoomForLinks(link_count_ + list.count);
+  CopyList<false>(list, rule, &links_[link_count_]);
+  netlist_.outputs()[id] = rule.output;
   TakeTurn(node, rule, serial_ + link_count_);
   link_count_ += list.count;
-  outages_[outage_count_] = {id, static_cast<uint32_t>(now())};
+  outages_[outage_count_] = Outage{static_cast<uint32_t>(now())} << 32 | id;
   outage_count_ += rule.extinguishes;
   ++cursor_;
   return true;
 }
 
-inline void Machine::DeliverLinks() {
+// Stops at a link that needs care, and has then left it undone.
+uint32_t Machine::DeliverUsualLinks(uint32_t first) {
   Node* const nodes = netlist_.nodes();
   const uint8_t* const wanted = automaton_.wanted();
   const LinkRule* const rules = automaton_.link_rules();
-  NodeId** const tails = agenda_.tails();
-  const size_t serial_offset = agenda_.serial_offset();
-  const int64_t time = now();
-  const Link* link = links_.data();
-  uint32_t serial = serial_;
-  uint32_t end = serial + link_count_;
-  for (; serial < end; ++serial, ++link) {
-    const NodeId id = link->node;
+  Agenda::Booking* const bookings = bookings_.data();
+  const Link* const links = links_.data();
+  const uint32_t serial = serial_;
+  size_t index = first;
+  for (const size_t count = link_count_; index < count; ++index) {
+    const Link& link = links[index];
+    const NodeId id = link.node;
     Node& node = nodes[id];
-    if (node.turn > serial) [[unlikely]] {
-      serial = serial_ + DeliverWithCare(serial - serial_);
-      link = links_.data() + (serial - serial_);
-      end = serial_ + link_count_;
-      continue;
+    if (node.turn > serial + static_cast<uint32_t>(index)) [[unlikely]] {
+      break;
     }
-    node.inputs[link->port] += kWeights[link->to] - kWeights[link->from];
-    const LinkRule& rule = rules[WithWanted(node.key, WantedBy(node, wanted))];
-    if (rule.queue == LinkRule::kNeedsCare) [[unlikely]] {
-      Notify(id, serial);
-      end = serial_ + link_count_;
-      continue;
+    const Histogram change = kWeights[link.to] - kWeights[link.from];
+    node.inputs[link.port] += change;
+    const LinkRule rule = rules[(node.key & ~kWantedBits) + link.silent * Automaton::kSilentRules +
+                                WantedBy(node, wanted)];
+    if (rule.needs_care()) [[unlikely]] {
+      node.inputs[link.port] -= change;
+      break;
     }
-    node.key = rule.key;
-    // A link that books nothing writes past the end of a spent queue.
-    NodeId*& tail = tails[Agenda::TailIndex(time, rule.queue)];
-    NodeId* const entry = tail;
-    entry[0] = id;
-    entry[serial_offset] = serial;
-    tail = entry + rule.books;
+    node.key = rule.key();
+    bookings[index] = rule.shifted_queue() | id;
   }
-  serial_ = end;
+  return static_cast<uint32_t>(index);
 }
 
 // Returns whether the run list is done.
-[[gnu::always_inline]] inline bool Machine::RunBatches() {
+inline bool Machine::RunBatches() {
+  const bool is_large = netlist_.node_count() > limits_.cached_nodes;
   do {
     if (outage_count_ + limits_.batch >= outages_.size()) CountOutages();
     const uint32_t first = cursor_;
     const uint32_t end = std::min(run_size_, first + limits_.batch);
-    link_count_ = 0;
+    link_count_ = dealt_ = 0;
+    if (is_large) PrefetchLists(end);
     do {
-      EvaluateShortLists(end);
+      wide_ ? EvaluateWide(end) : EvaluateNarrow(end);
     } while (cursor_ != end && EvaluateOne(cursor_ == first));
     if (cursor_ == first) return false;
-    DeliverLinks();
+
+    if (is_large) PrefetchListeners();
+    for (uint32_t next = 0; (next = DeliverUsualLinks(next)) < link_count_;) {
+      next = DeliverWithCare(next);
+    }
+    if (wide_) {
+      agenda_.DealWide(&bookings_[dealt_], link_count_ - dealt_, serial_ + dealt_,
+                       netlist_.queues());
+    } else {
+      agenda_.Deal(&bookings_[dealt_], link_count_ - dealt_, serial_ + dealt_);
+    }
+    serial_ += link_count_;
   } while (cursor_ != run_size_);
   return true;
 }
 
 inline void Machine::EndRunList() {
+  if (profiling_) NoteFirstRuns();
   if (listing_runs_) {
     runs_.insert(runs_.end(), run_list_.begin(), run_list_.begin() + run_size_);
     listing_runs_ = runs_.size() <= netlist_.node_count();
@@ -213,41 +283,96 @@ void Machine::RunUses() {
   if (serial_ > limits_.serial) RestartSerials();
 }
 
-// Returns the index of the last link that it used up.
+// Returns the index of the next link.
 uint32_t Machine::DeliverWithCare(uint32_t index) {
-  Link link = links_[index];
+  const Link link = links_[index];
+  bookings_[index] = 0;
   if (link.node == kNoNode) {
-    netlist_.AddSilently(links_[index + 1]);
-    return index + 1;
+    bookings_[index + 1] = 0;
+    CheckOrder(index);
+    return index + 2;
   }
-  netlist_.AddSilently(link);
-  const Node& node = netlist_.node(link.node);
-  Notify(node.turn == Node::kNeverTicks ? node.slots : link.node, serial_ + index);
-  return index;
+  Deliver(link, index);
+  return index + 1;
 }
 
-void Machine::Notify(NodeId id, uint32_t serial) {
+void Machine::Deliver(Link link, uint32_t index) {
+  const NodeId id = netlist_.AddSilently(link);
+  if (link.silent == 0) Notify(id, index);
+}
+
+// Order on demand. The list before `index` has been delivered in no special
+// order, and the link after it names its driver and length. If two listeners
+// booked in one queue, their links are taken back and sent in the traced order.
+void Machine::CheckOrder(uint32_t index) {
+  const Link sender = links_[index + 1];
+  const uint32_t first = index - sender.port;
+  uint64_t taken = 0;
+  uint64_t contested = 0;
+  for (uint32_t place = first; place < index; ++place) {
+    const uint64_t queue = uint64_t{1} << (bookings_[place] >> kQueueShift);
+    contested |= taken & queue;
+    taken |= queue;
+  }
+  contested &= ~uint64_t{1};
+  if (contested == 0 || Seeded(Fault::kOrderNeverChecked)) return;
+
+  recalled_.clear();
+  for (uint32_t place = first; place < index; ++place) {
+    if ((contested >> (bookings_[place] >> kQueueShift) & 1) == 0) continue;
+    Link link = links_[place];
+    std::swap(link.from, link.to);
+    netlist_.AddBookings(netlist_.AddSilently(link), -1);
+    bookings_[place] = 0;
+    recalled_.push_back(link.node);
+  }
+  // Rivals that were evaluated ahead of their turn have not changed yet.
+  const auto show_later_outputs = [&](Key Node::* key) {
+    for (uint32_t place = cursor_ - 1; run_list_[place] != sender.node; --place) {
+      const NodeId id = run_list_[place];
+      netlist_.outputs()[id] = automaton_.Decode(netlist_.node(id).*key).output;
+    }
+  };
+  const TickRule rule = automaton_.tick_rules()[netlist_.node(sender.node).key_before_tick];
+  show_later_outputs(&Node::key_before_tick);
+  const StoredList list = planner_.RecallInOrder(sender.node, rule);
+  show_later_outputs(&Node::key);
+  for (uint32_t place = 0; place < list.count; ++place) {
+    Link link;
+    std::memcpy(static_cast<void*>(&link), list.words + 2 * place, sizeof(link));
+    if (std::ranges::find(recalled_, link.node) == recalled_.end()) continue;
+    link.from += rule.from;
+    link.to += rule.to;
+    Deliver(link, index);
+  }
+}
+
+void Machine::Notify(NodeId id, uint32_t index) {
   Node& node = netlist_.node(id);
   const uint8_t wanted = WantedBy(node, automaton_.wanted());
-  if (node.turn > serial) {
+  if (node.turn > serial_ + index) {
     if (KeepsItsCourse(id, wanted)) return;
     UndoFrom(id);
   }
   const Key key = WithWanted(node.key, wanted);
   const LinkRule rule = automaton_.link_rules()[key];
-  node.key = rule.key;
-  const auto book = [&](int queue) {
-    agenda_.Book({now() + queue / 4, queue % 4 - 3, serial, id});
+  node.key = rule.key();
+  const auto book = [&](uint32_t shifted_queue) {
+    if (bookings_[index] > Agenda::kNodeMask) {  // One link can stand for several.
+      agenda_.Deal(&bookings_[dealt_], index + 1 - dealt_, serial_ + dealt_);
+      dealt_ = index;
+    }
+    bookings_[index] = shifted_queue | id;
   };
-  if (rule.queue != LinkRule::kNeedsCare) {
-    if (rule.books != 0) book(rule.queue);
-  } else if (rule.key != key) {
+  if (!rule.needs_care()) {
+    if (rule.shifted_queue() != 0) book(rule.shifted_queue());
+  } else if (rule.key() != key) {
     for (const uint32_t tie : netlist_.TiesOf(id)) {
-      if (RoleOfTie(tie) == kWatcher) Notify(IdOf(TagOfTie(tie)), serial);
+      if (RoleOfTie(tie) == kWatcher) Notify(IdOf(TagOfTie(tie)), index);
     }
   } else if (IsAboutToRun(id)) {
     netlist_.AddBookings(id, 1);
-    book(QueueOf(automaton_.KindOf(key) == Kind::kLamp ? 4 : 2, 0));
+    book(QueueOf(automaton_.KindOf(key) == Kind::kLamp ? 4 : 2, 0) << kQueueShift);
   }
 }
 
@@ -276,7 +401,7 @@ void Machine::UndoFrom(NodeId id) {
     Node& node = netlist_.node(undone);
     outage_count_ -= automaton_.tick_rules()[node.key_before_tick].extinguishes;
     node.key = node.key_before_tick;
-    node.output = automaton_.Decode(node.key).output;
+    netlist_.outputs()[undone] = automaton_.Decode(node.key).output;
     node.turn = 0;
   }
 }
@@ -302,6 +427,7 @@ void Machine::Book(NodeId id, int delay, int priority) {
 void Machine::DoChores() {
   CountOutages();
   if (serial_ > limits_.serial) RestartSerials();
+  if (compiled_ticks_ >= next_layout_) TendLayout();
   agenda_.AdvanceTime();
   agenda_.AdmitDistant();
   const int period = Seeded(Fault::kBurnoutCountedLate) ? 2 * kChorePeriod : kChorePeriod;
@@ -319,26 +445,32 @@ void Machine::RestartSerials() {
   }
 }
 
-void Machine::CountOutages() {
-  for (const Outage& outage : std::span(outages_).first(outage_count_)) {
-    const uint32_t age = static_cast<uint32_t>(now()) - outage.time;
-    RecordOutage(outage.torch, netlist_.part(outage.torch).torch_page, now() - age);
-  }
-  outage_count_ = 0;
-}
-
-void Machine::RecordOutage(NodeId torch, TorchLedger::Page page, int64_t time) {
-  TorchLedger& torches = netlist_.torches();
-  torches.Record(page, time);
-  if (torches.Count(page, time) < kNearBurnoutRecords) return;
+inline void Machine::RecordOutageAt(NodeId torch, TorchLedger::Page page, int64_t time) {
+  uint64_t records = netlist_.torches().Record(page, time);
+#pragma GCC unroll 8
+  for (int record = 1; record < kNearBurnoutRecords; ++record) records &= records - 1;
+  if (records == 0) return;
   const Node& node = netlist_.node(torch);
   if (node.variant_mask != 0) planner_.store()[node.slots + kFall] = MakeSlot(0, kNearBurnout);
+}
+
+void Machine::RecordOutage(NodeId torch, TorchLedger::Page page) {
+  RecordOutageAt(torch, page, now());
+}
+
+void Machine::CountOutages() {
+  for (const Outage outage : std::span(outages_).first(outage_count_)) {
+    const auto torch = static_cast<NodeId>(outage);
+    const auto age = static_cast<uint32_t>(now() - static_cast<int64_t>(outage >> 32));
+    RecordOutageAt(torch, TorchPage(netlist_.node(torch)), now() - age);
+  }
+  outage_count_ = 0;
 }
 
 // A torch that is about to burn out goes to the grid.
 bool Machine::ClearOfBurnout(NodeId torch) {
   CountOutages();
-  const int records = netlist_.torches().Count(netlist_.part(torch).torch_page, now());
+  const int records = netlist_.torches().Count(TorchPage(netlist_.node(torch)), now());
   if (records + 1 >= kBurnoutRecords) {
     netlist_.Release(torch);
     return false;

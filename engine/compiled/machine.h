@@ -49,31 +49,41 @@ class Machine {
 
   // Brings the torch ledger up to date.
   void CountOutages();
-  void RecordOutage(NodeId torch, TorchLedger::Page page, int64_t time);
+  void RecordOutage(NodeId torch, TorchLedger::Page page);
 
   // The nodes that have run since ForgetRuns; null if there were too many to list.
   std::vector<NodeId>* runs() { return listing_runs_ ? &runs_ : nullptr; }
   void ForgetRuns();
 
  private:
-  struct Outage {
-    NodeId torch;
-    uint32_t time;
-  };
+  using Outage = uint64_t;  // The time, above a torch that went out.
+  static constexpr uint32_t kUsualList = 2 * kShortList;
   // A torch goes out at most twice in this time.
   static constexpr int kChorePeriod = 8;
 
   void DoChores();
   void RestartSerials();
+  void TendLayout();  // These two: layout.cc.
+  void NoteFirstRuns();
   void RunUses();
-  bool RunBatches();
+  [[gnu::always_inline]] inline bool RunBatches();
+  REDSTEP_WIDE_VECTORS [[gnu::noinline]] void EvaluateWide(uint32_t end);
+  [[gnu::noinline]] void EvaluateNarrow(uint32_t end);
+  [[gnu::always_inline]] inline void PrefetchLists(uint32_t end);
+  [[gnu::always_inline]] inline void PrefetchListeners();
+  void MakeRoomForLinks(size_t count);
+  [[gnu::always_inline]] inline void RecordOutageAt(NodeId torch, TorchLedger::Page page,
+                                                    int64_t time);
   void EndRunList();
-  void EvaluateShortLists(uint32_t end);
+  template <bool kWide>
+  [[gnu::always_inline]] inline void EvaluateUsualLists(uint32_t end);
   bool EvaluateOne(bool is_first);
   bool ClearOfBurnout(NodeId torch);
-  void DeliverLinks();
+  [[gnu::noinline]] uint32_t DeliverUsualLinks(uint32_t first);
   uint32_t DeliverWithCare(uint32_t index);
-  void Notify(NodeId id, uint32_t serial);
+  void Deliver(Link link, uint32_t index);
+  void CheckOrder(uint32_t index);
+  void Notify(NodeId id, uint32_t index);
   bool KeepsItsCourse(NodeId id, uint8_t wanted);
   void UndoFrom(NodeId id);
 
@@ -83,6 +93,7 @@ class Machine {
   const Automaton& automaton_ = Automaton::Get();
   Agenda agenda_;
   int64_t next_chores_;
+  const bool wide_;
   int64_t compiled_ticks_ = 0;
   uint32_t serial_ = 0;  // That of the batch's first link.
 
@@ -94,12 +105,20 @@ class Machine {
 
   std::vector<Link> links_;
   uint32_t link_count_ = 0;
+  uint32_t dealt_ = 0;  // The bookings before this are in their queues.
+  std::vector<NodeId> recalled_;
+  std::vector<Agenda::Booking, HugePageAllocator<Agenda::Booking>> bookings_;  // One a link.
 
   std::vector<Outage> outages_;  // Not yet in the ledger.
   uint32_t outage_count_ = 0;
 
   std::vector<NodeId> runs_;
   bool listing_runs_ = true;
+
+  int64_t next_layout_ = 0;  // In compiled ticks.
+  bool profiling_ = false;
+  std::vector<NodeId> first_runs_;
+  std::vector<uint8_t> has_run_;
 };
 
 }  // namespace redstep::engine::REDSTEP_BUILD::compiled

@@ -7,9 +7,10 @@
 
 namespace redstep::engine::REDSTEP_BUILD::compiled {
 
-void Memo::Prepare() {
+void Memo::Prepare(size_t nodes) {
   if (!shortcuts_.empty()) return;
-  shortcuts_.resize(std::min<size_t>(word_limit_ / 16, 8192));
+  shortcuts_.resize(std::min<size_t>(word_limit_ / 16,
+                                     std::clamp<size_t>(std::bit_ceil(8 * nodes), 1024, 32'768)));
   shortcut_shift_ = 64 - std::countr_zero(shortcuts_.size());
 }
 
@@ -34,6 +35,12 @@ ListSlot Memo::Find(std::span<const uint64_t> key) const {
     if (word == key.size()) return record[0];
   }
   return 0;
+}
+
+void Memo::Renumber(std::span<const NodeId> numbers) {
+  for (const Entry entry : entries_) {
+    if (entry.place != 0) store_.Renumber(store_[entry.place], numbers);
+  }
 }
 
 void Memo::Insert(Entry entry) {

@@ -21,7 +21,7 @@ class Memo {
     uint32_t owner = 0;
     ListSlot slot = 0;
   };
-  void Prepare();
+  void Prepare(size_t nodes);
   Shortcut& ShortcutFor(uint32_t owner, uint64_t outputs) {
     return shortcuts_[((uint64_t{owner} << 40) + owner + outputs) * kMixer >> shortcut_shift_];
   }
@@ -30,6 +30,7 @@ class Memo {
   ListSlot Find(std::span<const uint64_t> key) const;
   // Earlier slots and shortcuts may be lost.
   ListSlot Add(std::span<const uint64_t> key, std::span<const Link> links);
+  void Renumber(std::span<const NodeId> numbers);
   StoredList ListAt(ListSlot slot) const { return store_.ListAt(slot); }
 
  private:

@@ -18,6 +18,7 @@ NodeId Netlist::NewNode() {
   if (free_nodes_.empty()) {
     nodes_.emplace_back();
     parts_.emplace_back();
+    outputs_.push_back(0);
     return static_cast<NodeId>(nodes_.size() - 1);
   }
   const NodeId id = free_nodes_.back();
@@ -82,7 +83,7 @@ NodeId Netlist::Mirror(CellId cell) {
   const NodeId id = IdOf(MakeTag(cell));
   if (!parts_[id].mirrored) {
     parts_[id].mirrored = true;
-    nodes_[id].output = OutputOnGrid(cell);
+    outputs_[id] = OutputOnGrid(cell);
     cells_.Mark(cell, kHooked);
   }
   return id;
@@ -123,12 +124,6 @@ std::array<CellId, 25> Netlist::Surrounding(CellId centre) {
     }
   }
   return cells;
-}
-
-void Netlist::AddSilently(Link link) {
-  if (nodes_[link.node].turn == Node::kNeverTicks)
-    link = PassThroughFunnel(nodes_[link.node], link);
-  nodes_[link.node].inputs[link.port] += kWeights[link.to] - kWeights[link.from];
 }
 
 Link Netlist::LinkTo(NodeId id, Port port, int from, int to) const {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/compiled/node.h"
+#include "engine/compiled/processor.h"
 #include "engine/compiled/torch_ledger.h"
 #include "engine/grid/grid.h"
 
@@ -39,17 +40,18 @@ struct Part {
   CellId cell = kNoCell;
   Block block;
   bool adopted = false;
-  bool mirrored = false;  // Node::output follows the grid, and the cell is hooked.
+  bool mirrored = false;  // Its output follows the grid, and the cell is hooked.
 
   // While adopted:
   uint32_t first_tie = 0;
   uint8_t tie_count = 0;
   Scale rear_scale = Scale::kBinary;
   uint8_t constant = 0;  // What a comparator reads from a container or the like.
+  uint8_t first_output = 0;
   bool constant_varies = false;
-  uint16_t rear_levels = 0;  // One bit for each level that a comparator's rear can have.
+  std::array<uint16_t, 2> levels{};  // One bit for each that a comparator's inputs can have.
   std::array<NodeId, 2> funnels{};
-  TorchLedger::Page torch_page = 0;
+
   uint32_t context = 0;  // The planner's.
 
   uint16_t grid_runs = 0;
@@ -71,6 +73,9 @@ struct Wire {
   uint32_t first = 0;
   std::array<uint8_t, 6> bounds{};
   bool adopted = false;
+  bool calm = false;      // Its net was refused, but it would ignore an idle update.
+  Sides outputs = 0;      // WIRE-7.
+  Sides misshapen = 0;    // From these sides a shape update would change it.
   bool disturbs = false;  // A change of power reaches a block that only the grid can run.
   uint32_t visit = 0;
   uint32_t round = 0;
@@ -96,6 +101,12 @@ class Netlist {
   Node* nodes() { return nodes_.data(); }
   size_t node_count() const { return nodes_.size(); }
   size_t wire_count() const { return wires_.size(); }
+  // What each source gives, on whichever tier it runs.
+  uint8_t* outputs() { return outputs_.data(); }
+  // One bit for each output that a source can have until it is released.
+  uint16_t PossibleOutputs(NodeId id) const;
+  // QueuesOf all that has been adopted.
+  uint64_t queues() const { return queues_; }
   Node& node(NodeId id) { return nodes_[id]; }
   Part& part(NodeId id) { return parts_[id]; }
   Wire& wire(WireId id) { return wires_[id]; }
@@ -114,6 +125,7 @@ class Netlist {
   bool IsAdopted(Tag tag) const {
     return IsWireTag(tag) ? wires_[IdOf(tag)].adopted : parts_[IdOf(tag)].adopted;
   }
+  bool IsCalm(Tag tag) const { return IsWireTag(tag) && wires_[IdOf(tag)].calm; }
   CellId CellOf(Tag tag) const {
     return IsWireTag(tag) ? wires_[IdOf(tag)].cell : parts_[IdOf(tag)].cell;
   }
@@ -131,8 +143,13 @@ class Netlist {
 
   // The cells within two steps, the centre included.
   std::array<CellId, 25> Surrounding(CellId centre);
-  // Applies a link to the input alone, and books nothing.
-  void AddSilently(Link link);
+  // Applies a link to the input alone, and books nothing. Returns the input's node.
+  NodeId AddSilently(Link link) {
+    Node& target = nodes_[link.node];
+    if (target.turn == Node::kNeverTicks) link = PassThroughFunnel(target, link);
+    nodes_[link.node].inputs[link.port] += kWeights[link.to] - kWeights[link.from];
+    return link.node;
+  }
   // The link that changes a driver's share in this input.
   Link LinkTo(NodeId id, Port port, int from, int to) const;
 
@@ -152,6 +169,9 @@ class Netlist {
     const CellWord word = cells_[cell];
     return (word & kEmitting) != 0 ? LevelOf(word) : 0;
   }
+
+  // layout.cc. `order` lists the old numbers, and `numbers` gives the new by the old.
+  void Renumber(std::span<const NodeId> order, std::span<const NodeId> numbers);
 
   // release.cc. To show is to write the true state into the grid.
   void ShowNode(NodeId id);
@@ -184,6 +204,7 @@ class Netlist {
   NodeId Mirror(CellId cell);
   static uint64_t StrayKey(CellId cell, Block block) { return uint64_t{cell} << 16 | block.id; }
 
+  bool TouchesMovingPiston(CellId cell);
   bool AdoptNet(WireId start);
   bool DescribeWire(WireId id);
   void DescribeAudience(WireId id);
@@ -192,9 +213,10 @@ class Netlist {
   std::optional<Setting> FindSetting(CellId cell, const StateInfo& self);
   bool CanFollow(CellId cell, const StateInfo& self);
   std::optional<Override> FindOverride(CellId cell, const StateInfo& self);
-  void FindTies(CellId cell, const StateInfo& self, Setting& setting);
+  bool FindTies(CellId cell, const StateInfo& self, Setting& setting);
   void TieToSignal(CellId cell, Dir towards);
   void TieToEmitter(CellId cell, Dir towards, Sides sides);
+  void TieToWire(CellId cell, Role role, std::optional<Dir> towards = {});
   void TieToSide(CellId cell, Dir towards, const StateInfo& self);
   void FindDrivers(NodeId id, Port port);
   bool CountDrivers(NodeId id, Port port);
@@ -212,7 +234,9 @@ class Netlist {
   const Limits& limits_;
   const Automaton& automaton_ = Automaton::Get();
 
-  std::vector<Node> nodes_;
+  std::vector<Node, HugePageAllocator<Node>> nodes_;
+  std::vector<uint8_t> outputs_;
+  uint64_t queues_ = 0;
   std::vector<Part> parts_;
   std::vector<Wire> wires_;
   std::vector<NodeId> free_nodes_;
@@ -230,6 +254,7 @@ class Netlist {
   std::vector<WireId> net_;
   std::vector<WireId> frontier_;
   std::vector<uint32_t> ties_;
+  bool ties_adopted_ = true;
   std::vector<Driver> drivers_;
   WireNode links_;
 };

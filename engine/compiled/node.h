@@ -10,7 +10,7 @@
 namespace redstep::engine::REDSTEP_BUILD::compiled {
 
 using NodeId = uint32_t;
-// Stands for none. As a link's target, it makes the next link a silent one.
+// Stands for none. As a link's target, it asks for the order of bookings to be checked.
 inline constexpr NodeId kNoNode = 0;
 
 enum Port : uint8_t { kRear, kSide };
@@ -61,7 +61,7 @@ struct Link {
 
   NodeId node = kNoNode;
   uint8_t port = kRear;
-  uint8_t unused = 0;
+  uint8_t silent = 0;  // 1 if it only counts: the next link is of the same notification.
   // Indices into kWeights. A stored link holds them less the two outputs of the
   // tick that sends it, so that one list can serve every pair of outputs.
   uint8_t from = 0;
@@ -83,10 +83,14 @@ struct alignas(32) Node {
   Key key = 0;
   Key key_before_tick = 0;
   uint16_t reading = 0;  // Automaton::ReadingOf.
-  uint8_t output = 0;    // Kept for sources only, those on the grid included.
   uint8_t variant_mask = 0;
+  uint8_t highest = 0;  // A funnel's level.
 };
 static_assert(sizeof(Node) == 32);
+
+// A torch has no side input, so its page of the TorchLedger is kept there.
+inline void SetTorchPage(Node& torch, uint32_t page) { torch.inputs[kSide] = kNoInput | page; }
+inline uint32_t TorchPage(const Node& torch) { return static_cast<uint32_t>(torch.inputs[kSide]); }
 
 inline uint8_t WantedBy(const Node& node, const uint8_t* wanted) {
   const auto rear = static_cast<unsigned>(__builtin_ctzll(node.inputs[kRear]));
@@ -99,17 +103,17 @@ inline uint8_t WantedBy(const Node& node, const uint8_t* wanted) {
 // input's one driver. Its `slots` is that input's node and its `reading` the port.
 // Returns the link to pass on.
 inline Link PassThroughFunnel(Node& funnel, Link link) {
-  auto counts = std::bit_cast<std::array<uint8_t, 16>>(funnel.inputs);
+  auto* const counts = reinterpret_cast<unsigned char*>(funnel.inputs.data());
   const auto level = [](int weight) {
     return std::max(weight - static_cast<int>(Scale::kAnalog), 0);
   };
-  const int before = funnel.output;
+  const int before = funnel.highest;
   --counts[level(link.from)];
   ++counts[level(link.to)];
   int highest = std::max(before, level(link.to));
   while (highest > 0 && counts[highest] == 0 && !Seeded(Fault::kFunnelKeepsPeak)) --highest;
-  funnel.inputs = std::bit_cast<std::array<Histogram, 2>>(counts);
-  funnel.output = highest;
+
+  funnel.highest = highest;
   return Link::To(funnel.slots, static_cast<Port>(funnel.reading), Scale::kAnalog, before, highest);
 }
 
@@ -125,10 +129,17 @@ struct Limits {
             .garbage_words = 0,
             .words_a_part = 48,
             .trial_work = 64,
-            .serial = 200};
+            .serial = 200,
+            .recalls_a_sample = 3,
+            .floors_a_sample = 8,
+            .misses = 0,
+            .cached_nodes = 0,
+            .layout_nodes = 0,
+            .profile_ticks = 0,
+            .wide_vectors = false};
   }
 
-  uint32_t batch = 64;         // Ticks evaluated ahead.
+  uint32_t batch = 128;        // Ticks evaluated ahead.
   uint32_t run_list = 65'536;  // SCHED-6.
   int histogram = kHistogramCapacity;
   // Wires that one driver changes. Each is written at most 15 times, with 21
@@ -138,8 +149,16 @@ struct Limits {
   // The tier is rebuilt when its stores pass the sum of these.
   size_t garbage_words = 4U << 20;
   size_t words_a_part = 256;
-  int64_t trial_work = 4096;   // The grid's, after which the tier must have done as much.
+  int64_t trial_work = 1024;   // The grid's, after which the tier must have done as much.
   uint32_t serial = 1U << 31;  // Serial numbers start again from here.
+  // Order proofs are paid for by the recalls that they would have saved.
+  int recalls_a_sample = 61;
+  uint32_t floors_a_sample = 2;
+  int misses = 8;                // Of the memo, after which a comparator finds its order on demand.
+  size_t cached_nodes = 20'000;  // With more, a batch prefetches.
+  size_t layout_nodes = 512;     // Fewer are left in the order of their making.
+  int64_t profile_ticks = 100'000;
+  bool wide_vectors = true;  // If the processor has them.
 };
 
 }  // namespace redstep::engine::REDSTEP_BUILD::compiled

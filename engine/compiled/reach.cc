@@ -65,6 +65,7 @@ void Surveyor::WriteScript(CellId cell, const StateInfo& self) {
       for (const Dir dir : kAllDirs) NoteAround(grid.Step(cell, dir), kAllSides, 0);
       NoteAround(cell, kAllSides, 0);
       return NoteShapeRound(cell, self, 0);
+    case Kind::kButton:
     case Kind::kLever:  // LEVER-3.
       NoteAround(cell, kAllSides, 0);
       NoteShapeRound(cell, self, 0);
@@ -118,12 +119,14 @@ void Surveyor::NoteShapeRound(CellId cell, const StateInfo& self, Reach::Item co
     if ((netlist_.grid().cells()[next] & kHearsShapes) == 0) continue;
     const StateInfo& info = netlist_.InfoAt(next);
     if (!Has(info.shape_sides, Opposite(dir))) continue;
-    if (!Netlist::IsAdoptable(info.family) || info.family == Family::kLever) {
+    if (!Netlist::IsAdoptable(info.family) || info.family == Family::kLever ||
+        info.family == Family::kButton) {
       hopeless_ |= !netlist_.IgnoresShapeUpdate(next, Opposite(dir), self);
       continue;
     }
     const Tag tag = Require(next);
     if (tag == 0) continue;
+    hopeless_ |= IsWireTag(tag) && Has(netlist_.wire(IdOf(tag)).misshapen, Opposite(dir));
     if (info.family == Family::kObserver) script_.push_back({tag, condition});
     const bool is_driver = cell == netlist_.part(reach_.driver).cell;
     if (info.family == Family::kRepeater && is_driver && self.IsDiode() &&
@@ -165,15 +168,29 @@ void Surveyor::Meet(Tag tag) {
   reach_.distances.push_back(0);
 }
 
+// Whether a write of one wire changes the other's shape (SHAPE-1, SHAPE-2).
+bool Surveyor::Reshapes(const Wire& written, const Wire& other) {
+  Grid& grid = netlist_.grid();
+  return std::ranges::any_of(kAllDirs, [&](Dir dir) {
+    if (!Has(other.misshapen, Opposite(dir))) return false;
+    const CellId next = grid.Step(written.cell, dir);
+    if (grid.IsWire(next)) return next == other.cell;
+    return Has(netlist_.InfoAt(written.cell).wire.connected, dir) &&
+           (grid.Step(next, Dir::kDown) == other.cell || grid.Step(next, Dir::kUp) == other.cell);
+  });
+}
+
 void Surveyor::FollowWires() {
   for (size_t next = 0; next < reach_.wires.size(); ++next) {
     const WireId id = reach_.wires[next];
     hopeless_ |= netlist_.wire(id).disturbs;
     for (const Tag tag : netlist_.ListOf(id, Wire::kNearby)) {
       if (!netlist_.IsAdopted(tag)) {
-        obstacles_.push_back(netlist_.CellOf(tag));
+        if (!netlist_.IsCalm(tag)) obstacles_.push_back(netlist_.CellOf(tag));
       } else if (!IsWireTag(tag)) {
         Meet(tag);
+      } else if (netlist_.wire(IdOf(tag)).misshapen != 0) {
+        hopeless_ |= Reshapes(netlist_.wire(id), netlist_.wire(IdOf(tag)));
       }
     }
     const uint8_t distance = reach_.distances[next];
@@ -191,7 +208,7 @@ void Surveyor::FollowWires() {
 void Surveyor::FindListeners() {
   for (const NodeId id : met_) {
     Part& part = netlist_.part(id);
-    Listener listener = {netlist_.StatusOf(id).setting, part.rear_levels, id};
+    Listener listener = {netlist_.StatusOf(id).setting, part.levels[kRear], id};
     for (const Port port : kPorts) {
       Listener::Input& input = listener.inputs[port];
       input.first_tap = static_cast<uint16_t>(reach_.taps.size());
@@ -214,8 +231,7 @@ void Surveyor::FindListeners() {
       side.distance = Listener::kUnfed;
     }
     const Kind kind = listener.setting.kind;
-    const bool hears_anyway =
-        kind == Kind::kObserver || (kind == Kind::kLamp && !Seeded(Fault::kIdleLampUnlinked));
+    const bool hears_anyway = kind == Kind::kObserver || kind == Kind::kLamp;
     part.local = kNoListener;
     if (!rear.fed() && !side.fed() && !hears_anyway) continue;
     for (const Port port : kPorts) listener.inputs[port].link = netlist_.LinkTo(id, port, 0, 0);

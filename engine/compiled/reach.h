@@ -16,6 +16,13 @@ struct Listener {
 
   struct Input {
     bool fed() const { return distance != kUnfed; }
+    Histogram WeightAt(int level) const { return kWeights[link.to + level]; }
+    Link LinkFor(int from, int to) const {
+      Link moved = link;
+      moved.from += from;
+      moved.to += to;
+      return moved;
+    }
 
     Link link;  // From level 0 to level 0.
     uint8_t distance = kUnfed;
@@ -105,6 +112,7 @@ class Surveyor {
   void NoteLock(CellId repeater);
   Tag Require(CellId cell);
   void Meet(Tag tag);
+  bool Reshapes(const Wire& written, const Wire& other);
   void FollowWires();
   void FindListeners();
 

@@ -49,7 +49,7 @@ void Netlist::Raise(WireId id, uint32_t level) {
 const std::vector<WireId>& Netlist::ShowNet(WireId start) {
   FloodNet(start);
   for (const WireId id : net_) {
-    for (const NodeId feeder : ListOf(id, Wire::kFeeders)) Raise(id, nodes_[feeder].output);
+    for (const NodeId feeder : ListOf(id, Wire::kFeeders)) Raise(id, outputs_[feeder]);
   }
   for (const WireId id : net_) {
     const CellId cell = wires_[id].cell;
@@ -84,6 +84,7 @@ void Netlist::UnhookAll() {
 void Netlist::ReleaseAll() {
   round_ = NewVisit();
   for (WireId id = 0; id < wires_.size(); ++id) {
+    wires_[id].calm = false;
     if (wires_[id].adopted) ReleaseNet(id);
   }
   for (NodeId id = 0; id < nodes_.size(); ++id) {
@@ -110,6 +111,10 @@ void Netlist::ReleaseSurrounding(CellId cell) {
         InfoAt(cell).family == Family::kAir &&
         Distance(cells_.PosOf(cell), cells_.PosOf(near)) == 2) {
       continue;
+    }
+    if (IsCalm(tag)) {
+      wires_[IdOf(tag)].calm = false;
+      DropPlansThatReach(near, true);
     }
     if (IsAdopted(tag)) IsWireTag(tag) ? ReleaseNet(IdOf(tag)) : ReleaseNode(IdOf(tag));
   }
@@ -156,7 +161,7 @@ void Netlist::ReleaseNet(WireId start) {
 
 // A plan stands only while all that its driver can notify is adopted. Drivers
 // notify directly, through wire, and through the writes of lamps, followers and
-// locks.
+// locks. An order proof also relies on the other drivers of the net.
 void Netlist::DropPlansThatReach(CellId cell, bool through_writes) {
   const auto drop = [&](NodeId id) {
     if (!parts_[id].adopted) return;
@@ -175,6 +180,7 @@ void Netlist::DropPlansThatReach(CellId cell, bool through_writes) {
       for (size_t next = 0; next < frontier_.size(); ++next) {
         std::ranges::for_each(ListOf(frontier_[next], Wire::kFeeders), drop);
         std::ranges::for_each(ListOf(frontier_[next], Wire::kFrom), climb);
+        std::ranges::for_each(ListOf(frontier_[next], Wire::kTo), climb);
       }
       continue;
     }

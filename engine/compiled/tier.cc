@@ -131,6 +131,17 @@ void Tier::FinishTickOnGrid() {
   CheckHealth();
 }
 
+// BTN-1. False if it is no button.
+bool Tier::PressButton(NodeId id) {
+  const Status status = netlist_.StatusOf(id);
+  if (status.setting.kind != Kind::kButton) return false;
+  if (status.output > 0) return true;
+  machine_.QueueUse(id);
+  machine_.FlushUses();
+  machine_.Book(id, netlist_.InfoAt(netlist_.part(id).cell).delay, 0);
+  return true;
+}
+
 void Tier::ApplyOnGrid(const Edit& edit) {
   machine_.FlushUses();
   const CellId cell = grid_.cells().At(edit.pos);
@@ -203,15 +214,12 @@ void Tier::TakeBackTouched() {
 // The grid has notified all that the source feeds; this only counts the change.
 void Tier::FollowSource(NodeId id) {
   const int to = netlist_.OutputOnGrid(netlist_.part(id).cell);
-  const int from = std::exchange(netlist_.node(id).output, to);
+  const int from = std::exchange(netlist_.outputs()[id], to);
   if (from == to) return;
   for (const Listener& listener : planner_.surveyor().SurveyFed(id).listeners) {
     for (const Listener::Input& input : listener.inputs) {
-      if (!input.fed()) continue;
-      Link link = input.link;
-      link.from += from - input.distance;
-      link.to += to - input.distance;
-      netlist_.AddSilently(link);
+      if (input.fed())
+        netlist_.AddSilently(input.LinkFor(from - input.distance, to - input.distance));
     }
   }
 }
@@ -260,7 +268,7 @@ bool Tier::IsAboutToRun(CellId cell, Block block) {
 void Tier::AddTorchRecord(CellId cell) {
   const Tag tag = netlist_.TagAt(cell);
   const NodeId torch = IsWireTag(tag) ? kNoNode : IdOf(tag);
-  machine_.RecordOutage(torch, netlist_.torches().PageOf(cell), now());
+  machine_.RecordOutage(torch, netlist_.torches().PageOf(cell));
 }
 
 int Tier::CountTorchRecords(CellId cell) {

@@ -73,13 +73,12 @@ class Tier final : public Seam {
     const Tag tag = netlist_.TagAt(known.cell);
     if (IsWireTag(tag)) return false;
     const Node& node = netlist_.node(IdOf(tag));
-    if (node.reading != Automaton::ReadingOf(Kind::kLever) ||
-        node.slots < ListStore::kSilentSlots) {
-      return false;
-    }
+    if (node.slots < ListStore::kSilentSlots) return false;
+    if (node.reading != Automaton::ReadingOf(Kind::kLever)) return PressButton(IdOf(tag));
     machine_.QueueUse(IdOf(tag));
     return true;
   }
+  bool PressButton(NodeId id);
   void ApplyOnGrid(const Edit& edit);
   void RunGridEntry();
   void FinishTickOnGrid();

@@ -27,12 +27,13 @@ class TorchLedger {
     return page;
   }
 
-  // Times never fall.
-  void Record(Page page, int64_t time) {
+  // Times never fall. Returns the records there, a bit each.
+  uint64_t Record(Page page, int64_t time) {
     History& history = pages_[page];
     if (history.bits == 0) recent_.push_back(page);
     history.bits = BitsAt(history, time) | 1;
     history.last = time;
+    return history.bits;
   }
   int Count(Page page, int64_t now) const { return std::popcount(BitsAt(pages_[page], now)); }
 

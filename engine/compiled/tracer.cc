@@ -4,13 +4,6 @@
 #include <utility>
 
 namespace redstep::engine::REDSTEP_BUILD::compiled {
-namespace {
-
-Histogram WeightAt(const Listener::Input& input, int level) {
-  return kWeights[input.link.to + level];
-}
-
-}  // namespace
 
 const std::vector<Tracer::Sighting>& Tracer::Trace(const Reach& reach, int from, int to,
                                                    const uint8_t* floor) {
@@ -81,7 +74,7 @@ void Tracer::Sight(size_t index) {
     if (!input.fed()) continue;
     const int level = LevelSeen(input, to_);
     const int before = std::exchange(progress.seen[port], level);
-    if (WeightAt(input, level) == WeightAt(input, before)) continue;
+    if (input.WeightAt(level) == input.WeightAt(before)) continue;
     int32_t& last = progress.last[port];
     if (last >= 0 && (!has_both || Seeded(Fault::kMergeIgnoresLink))) {
       // Merged stages: with one input changing, and in one direction, a listener
@@ -100,7 +93,8 @@ void Tracer::Sight(size_t index) {
   }
 
   const Kind kind = listener.setting.kind;
-  const bool may_be_unpowered = kind == Kind::kLamp && progress.seen[kRear] == 0;
+  const bool may_be_unpowered =
+      kind == Kind::kLamp && progress.seen[kRear] == 0 && !Seeded(Fault::kIdleLampUnlinked);
   if (is_first && !changed && (may_be_unpowered || kind == Kind::kObserver)) add(kRear, kNoChange);
 }
 
@@ -125,10 +119,7 @@ bool Tracer::IsContested(size_t listener, int32_t since) const {
 
 void Tracer::AppendLinks(std::vector<Link>& links) {
   const auto add = [&](const Listener::Input& input, int from, int to) {
-    Link link = input.link;
-    link.from += from - from_;
-    link.to += to - to_;
-    links.push_back(link);
+    links.push_back(input.LinkFor(from - from_, to - to_));
   };
   // From here on, `seen` is the driver's share in each histogram.
   for (size_t index = 0; index < progress_.size(); ++index) {
@@ -147,8 +138,8 @@ void Tracer::AppendLinks(std::vector<Link>& links) {
     }
     const bool is_last = std::cmp_equal(progress.last[sighting.port], place);
     const int level = is_last ? std::max(to_ - input.distance, 0) : sighting.level;
-    if (sighting.silent) links.emplace_back();
     add(input, std::exchange(progress.seen[sighting.port], level), level);
+    links.back().silent = sighting.silent ? 1 : 0;
   }
   // Inputs at which a stronger source hides the change still count it.
   for (size_t index = 0; index < progress_.size(); ++index) {
@@ -156,7 +147,7 @@ void Tracer::AppendLinks(std::vector<Link>& links) {
       const Listener::Input& input = reach_->listeners[index].inputs[port];
       const int share = progress_[index].seen[port];
       const int level = std::max(to_ - input.distance, 0);
-      if (WeightAt(input, share) != WeightAt(input, level)) {
+      if (input.WeightAt(share) != input.WeightAt(level)) {
         add(input, share, level);
       }
     }

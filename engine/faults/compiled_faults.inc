@@ -25,9 +25,15 @@ REDSTEP_FAULT(kHandoverDelay, "handover-delay",
 REDSTEP_FAULT(kOrderFreeMisjudged, "order-free-misjudged",
               "The order in which a driver notifies its torches is taken not to matter")
 REDSTEP_FAULT(kIdleLampUnlinked, "idle-lamp-unlinked",
-              "A list leaves out a lamp that its driver notifies but does not feed")
+              "A list leaves out the notifications that bring a lamp no change")
 REDSTEP_FAULT(kMemoIgnoresRival, "memo-ignores-rival",
               "A memoised list is reused though another driver of its wires has changed")
+REDSTEP_FAULT(kProofSkipsFloors, "proof-skips-floors",
+              "An order that holds while the other drivers are on is taken to hold always")
+REDSTEP_FAULT(kLayoutMissesMemo, "layout-misses-memo",
+              "Renumbering the nodes leaves the old numbers in memoised lists")
+REDSTEP_FAULT(kOrderNeverChecked, "order-never-checked",
+              "A comparator that finds its order on demand never asks for it")
 REDSTEP_FAULT(kEarlyTickKept, "early-tick-kept",
               "A repeater evaluated ahead of its turn misses that its input has gone")
 REDSTEP_FAULT(kFunnelKeepsPeak, "funnel-keeps-peak",
