@@ -48,7 +48,8 @@ Words NamesIn(EnumSet<Enum> set, const Words& names) {
 
 Words NamesIn(const BlockSet& set) {
   Words members;
-  for (Block block; block.id < Block::Count(); ++block.id) {
+  for (int id = 0; id < Block::Count(); ++id) {
+    const Block block = {static_cast<uint16_t>(id)};
     if (set.Has(block)) members.emplace_back(block.name());
   }
   return members;

@@ -46,8 +46,8 @@ void PlaceBulb(World& world, Pos pos, BlockState bulb, BlockState old, bool /*mo
 bool IsMobHeadInstrument(Word instrument) {
   static const auto kOfHeads = [] {
     std::array<bool, 256> of_heads = {};
-    for (uint16_t id = 0; id < Block::Count(); ++id) {
-      const BlockState state = Block{id}.DefaultState();
+    for (int id = 0; id < Block::Count(); ++id) {
+      const BlockState state = Block{static_cast<uint16_t>(id)}.DefaultState();
       if (state.Is(Trait::kMobHead)) of_heads[static_cast<int>(state.facts().instrument)] = true;
     }
     return of_heads;

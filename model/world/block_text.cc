@@ -21,7 +21,10 @@ template <typename Named>
 std::optional<Named> FindByName(std::string_view name) {
   static const auto* const kByName = [] {
     auto* by_name = new std::unordered_map<std::string_view, Named>(Named::Count());
-    for (Named each; each.id < Named::Count(); ++each.id) by_name->emplace(each.name(), each);
+    for (int id = 0; id < Named::Count(); ++id) {
+      const Named each = {static_cast<uint16_t>(id)};
+      by_name->emplace(each.name(), each);
+    }
     return by_name;
   }();
   const auto found = kByName->find(name);
@@ -72,7 +75,8 @@ std::vector<std::string_view> NearNames(std::string_view name) {
   constexpr size_t kMostSuggestions = 3;
   if (name.size() < 3 || name.size() > kLongestQuote) return {};
   std::vector<std::pair<size_t, std::string_view>> ranked;
-  for (Named each; each.id < Named::Count(); ++each.id) {
+  for (int id = 0; id < Named::Count(); ++id) {
+    const Named each = {static_cast<uint16_t>(id)};
     const bool overlaps =
         each.name().find(name) != std::string_view::npos || name.ends_with(each.name());
     const size_t tolerance = 1 + name.size() / 5;
