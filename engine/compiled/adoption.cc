@@ -54,7 +54,7 @@ bool Netlist::AdoptNet(WireId start) {
   if (wires_[start].attempt == attempt_) return false;
   const size_t pool_size = pool_.size();
   net_.assign(1, start);
-  wires_[start].attempt = attempt_;
+  const uint32_t round = wires_[start].round = NewVisit();
   bool fit = true;
   for (size_t next = 0; next < net_.size(); ++next) {
     const WireId id = net_[next];
@@ -63,12 +63,14 @@ bool Netlist::AdoptNet(WireId start) {
     fit &= settled;
     for (const Wire::List list : {Wire::kFrom, Wire::kTo}) {
       for (const WireId other : ListOf(id, list)) {
-        if (std::exchange(wires_[other].attempt, attempt_) != attempt_) net_.push_back(other);
+        if (std::exchange(wires_[other].round, round) != round) net_.push_back(other);
       }
     }
   }
   if (!fit) {
     pool_.resize(pool_size);
+    for (const WireId id : net_) wires_[id].attempt = attempt_;
+    refused_wires_ += net_.size();
     return false;
   }
   for (const WireId id : net_) {

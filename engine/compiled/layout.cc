@@ -24,7 +24,8 @@ void Machine::TendLayout() {
   const size_t nodes = netlist_.node_count();
   if (!profiling_) {
     profiling_ = nodes >= limits_.layout_nodes;
-    next_layout_ = compiled_ticks_ + std::max<int64_t>(limits_.profile_ticks, 8 * nodes);
+    next_layout_ = compiled_ticks_ +
+                   std::max<int64_t>(limits_.profile_ticks, limits_.profile_ticks_a_node * nodes);
     return;
   }
   // A node that runs, then those that it notifies and that never run.
@@ -54,7 +55,7 @@ void Machine::TendLayout() {
   profiling_ = false;
   first_runs_.clear();
   has_run_.clear();
-  next_layout_ = 8 * compiled_ticks_ + 400 * static_cast<int64_t>(nodes);
+  next_layout_ = limits_.layout_growth * compiled_ticks_;
 }
 
 void Machine::NoteFirstRuns() {

@@ -14,7 +14,9 @@ namespace redstep::engine::REDSTEP_BUILD::compiled {
 // five bits that hold a number of links or a SlotCode.
 using ListSlot = uint32_t;
 
-// Up to this many links are copied as one block, whatever their number.
+// Lists are copied in blocks of this many links, so that most need no branch.
+inline constexpr uint32_t kBlockLinks = 6;
+// A slot holds the length of a list up to this.
 inline constexpr uint32_t kShortList = 16;
 
 enum SlotCode : uint32_t {
@@ -95,7 +97,7 @@ class ListStore {
   }
 
   // A block copy may read this far past the last list.
-  static constexpr size_t kPadding = kShortList * sizeof(Link) / sizeof(uint32_t);
+  static constexpr size_t kPadding = kBlockLinks * sizeof(Link) / sizeof(uint32_t);
 
   std::vector<uint32_t, HugePageAllocator<uint32_t>> words_;
 };

@@ -9,41 +9,18 @@
 namespace redstep::engine::REDSTEP_BUILD::compiled {
 namespace {
 
-constexpr uint32_t kBlockLinks = 8;
-
-// Copies kBlockLinks stored links, and adds the tick's two outputs to each.
-template <bool kWide>
-[[gnu::always_inline]] inline void CopyBlock(const uint32_t* words, const TickRule& rule,
-                                             Link* to) {
+// Copies a stored list in whole blocks, and adds the tick's two outputs to each link.
+[[gnu::always_inline]] inline void CopyList(StoredList list, const TickRule& rule, Link* to) {
   constexpr auto kOutputs = std::bit_cast<uint64_t>(Link{.from = 0xff, .to = 0xff});
-  const uint64_t outputs = std::bit_cast<uint64_t>(rule) & kOutputs;
-  if constexpr (kWide) {
-    using Halves = uint64_t __attribute__((vector_size(64)));
-    using Block = uint8_t __attribute__((vector_size(64)));
-    Block block;
-    std::memcpy(&block, words, sizeof(block));
-    block += reinterpret_cast<Block>(Halves{} + outputs);
-    std::memcpy(static_cast<void*>(to), &block, sizeof(block));
-  } else {
+  const Bytes outputs = Twice(std::bit_cast<uint64_t>(rule) & kOutputs);
+  const auto copy_block = [&](size_t first) {
 #pragma GCC unroll 8
     for (size_t link = 0; link < kBlockLinks; link += sizeof(Bytes) / sizeof(Link)) {
-      StoreBytes(to + link, LoadBytes(words + 2 * link) + Twice(outputs));
+      StoreBytes(to + first + link, LoadBytes(list.words + 2 * (first + link)) + outputs);
     }
-  }
-}
-
-template <bool kWide>
-[[gnu::always_inline]] inline void CopyList(StoredList list, const TickRule rule, Link* to) {
-  uint32_t link = 0;
-  CopyBlock<kWide>(list.words, rule, to);
-  if constexpr (kWide) {
-    // The second block of a list that has none is the first again, so as to read no more memory.
-    link = kBlockLinks;
-    CopyBlock<kWide>(list.words + (list.count > kBlockLinks ? 2 * kBlockLinks : 0), rule,
-                     to + link);
-  }
-  while ((link += kBlockLinks) < list.count)
-    CopyBlock<kWide>(list.words + 2 * link, rule, to + link);
+  };
+  copy_block(0);
+  for (size_t first = kBlockLinks; first < list.count; first += kBlockLinks) copy_block(first);
 }
 
 [[gnu::always_inline]] inline void TakeTurn(Node& node, const TickRule& rule, uint32_t turn) {
@@ -83,8 +60,8 @@ void Machine::MakeRoom() {
   if (run_list_.size() < entries) run_list_.resize(entries);
 }
 
-template <bool kWide>
-inline void Machine::EvaluateUsualLists(uint32_t end) {
+// Stops at an entry that needs more.
+void Machine::EvaluateUsualLists(uint32_t end) {
   Node* const nodes = netlist_.nodes();
   uint8_t* const outputs = netlist_.outputs();
   const TickRule* const rules = automaton_.tick_rules();
@@ -102,7 +79,7 @@ inline void Machine::EvaluateUsualLists(uint32_t end) {
     const ListSlot slot = words[node.slots + (rule.variant & node.variant_mask)];
     uint32_t count = CodeOf(slot);
     if (count <= kShortList) [[likely]] {
-      CopyList<kWide>({words + PlaceOf(slot), count}, rule, link);
+      CopyList({words + PlaceOf(slot), count}, rule, link);
     } else {
       StoredList list;
       if (count == kMemoised) {
@@ -111,7 +88,7 @@ inline void Machine::EvaluateUsualLists(uint32_t end) {
         list = planner_.store().ListAt(slot);
       }
       if (list.words == nullptr || list.count > kUsualList) break;
-      CopyList<kWide>(list, rule, link);
+      CopyList(list, rule, link);
       count = list.count;
     }
     if (Seeded(Fault::kStrengthChangeSilent) && rule.from != 0 && rule.to != 0) {
@@ -128,10 +105,6 @@ inline void Machine::EvaluateUsualLists(uint32_t end) {
   link_count_ = turn - serial_;
   outage_count_ = static_cast<uint32_t>(outage - outages_.data());
 }
-
-REDSTEP_WIDE_VECTORS void Machine::EvaluateWide(uint32_t end) { EvaluateUsualLists<true>(end); }
-
-void Machine::EvaluateNarrow(uint32_t end) { EvaluateUsualLists<false>(end); }
 
 // In a large build these let a batch wait for all its memory at once.
 inline void Machine::PrefetchLists(uint32_t end) {
@@ -168,7 +141,7 @@ bool Machine::EvaluateOne(bool is_first) {
                           : CodeOf(slot) == kUntraced ? planner_.TraceVariant(id, rule)
                                                       : store.ListAt(slot);
   MakeRoomForLinks(link_count_ + list.count);
-  CopyList<false>(list, rule, &links_[link_count_]);
+  CopyList(list, rule, &links_[link_count_]);
   netlist_.outputs()[id] = rule.output;
   TakeTurn(node, rule, serial_ + link_count_);
   link_count_ += list.count;
@@ -218,7 +191,7 @@ inline bool Machine::RunBatches() {
     link_count_ = dealt_ = 0;
     if (is_large) PrefetchLists(end);
     do {
-      wide_ ? EvaluateWide(end) : EvaluateNarrow(end);
+      EvaluateUsualLists(end);
     } while (cursor_ != end && EvaluateOne(cursor_ == first));
     if (cursor_ == first) return false;
 

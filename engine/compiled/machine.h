@@ -67,16 +67,13 @@ class Machine {
   void NoteFirstRuns();
   void RunUses();
   [[gnu::always_inline]] inline bool RunBatches();
-  REDSTEP_WIDE_VECTORS [[gnu::noinline]] void EvaluateWide(uint32_t end);
-  [[gnu::noinline]] void EvaluateNarrow(uint32_t end);
   [[gnu::always_inline]] inline void PrefetchLists(uint32_t end);
   [[gnu::always_inline]] inline void PrefetchListeners();
   void MakeRoomForLinks(size_t count);
   [[gnu::always_inline]] inline void RecordOutageAt(NodeId torch, TorchLedger::Page page,
                                                     int64_t time);
   void EndRunList();
-  template <bool kWide>
-  [[gnu::always_inline]] inline void EvaluateUsualLists(uint32_t end);
+  [[gnu::noinline]] void EvaluateUsualLists(uint32_t end);
   bool EvaluateOne(bool is_first);
   bool ClearOfBurnout(NodeId torch);
   [[gnu::noinline]] uint32_t DeliverUsualLinks(uint32_t first);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -79,8 +80,8 @@ struct Wire {
   bool disturbs = false;  // A change of power reaches a block that only the grid can run.
   uint32_t visit = 0;
   uint32_t round = 0;
-  uint32_t attempt = 0;
-  uint32_t local = 0;  // Scratch, for the one who set `visit`.
+  uint32_t attempt = 0;  // The last in which its net was refused.
+  uint32_t local = 0;    // Scratch, for the one who set `visit`.
 };
 
 // Which blocks the compiled tier has adopted from the grid, and how they are
@@ -156,7 +157,17 @@ class Netlist {
   // adoption.cc. Never while the grid runs.
   static bool IsAdoptable(Family family);
   // A net that is refused is not tried again until the next attempt begins.
-  void BeginAttempt() { attempt_ = NewVisit(); }
+  void BeginAttempt() {
+    attempt_ = NewVisit();
+    refused_wires_ = 0;
+  }
+  // The same, once calls enough have paid for the wire that was refused. So a
+  // vast unsettled net is not searched again for each block beside it.
+  void BeginAttemptIfPaid() {
+    constexpr size_t kWiresACall = 32;
+    refused_wires_ -= std::min(refused_wires_, kWiresACall);
+    if (refused_wires_ == 0) BeginAttempt();
+  }
   // Returns whether the block or the net there is adopted now.
   bool Adopt(CellId cell);
   // Whether a block that is no wire or node stays as it is when `neighbour` is
@@ -248,6 +259,7 @@ class Netlist {
 
   uint32_t last_visit_ = 0;
   uint32_t attempt_ = 0;
+  size_t refused_wires_ = 0;
   uint32_t round_ = 0;
 
   // Scratch.

@@ -135,7 +135,9 @@ struct Limits {
             .misses = 0,
             .cached_nodes = 0,
             .layout_nodes = 0,
-            .profile_ticks = 0,
+            .profile_ticks = 4,
+            .profile_ticks_a_node = 0,
+            .layout_growth = 2,
             .wide_vectors = false};
   }
 
@@ -158,7 +160,9 @@ struct Limits {
   size_t cached_nodes = 20'000;  // With more, a batch prefetches.
   size_t layout_nodes = 512;     // Fewer are left in the order of their making.
   int64_t profile_ticks = 100'000;
-  bool wide_vectors = true;  // If the processor has them.
+  size_t profile_ticks_a_node = 8;
+  int64_t layout_growth = 64;  // Of the ticks run, from one layout to the next.
+  bool wide_vectors = true;    // If the processor has them.
 };
 
 }  // namespace redstep::engine::REDSTEP_BUILD::compiled

@@ -30,7 +30,7 @@ bool HeedsOnlyItsInput(const Listener& listener) {
 }  // namespace
 
 bool Planner::Promote(NodeId driver) {
-  netlist_.BeginAttempt();
+  netlist_.BeginAttemptIfPaid();
   if (!netlist_.Adopt(netlist_.part(driver).cell)) return false;
   while (!Plan(driver)) {
     obstacles_ = surveyor_.obstacles();
