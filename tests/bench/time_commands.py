@@ -9,7 +9,6 @@ import resource
 import shlex
 import subprocess
 import tempfile
-from pathlib import Path
 
 from compare import REDSTEP, print_row
 
