@@ -1,5 +1,6 @@
 # engine/base holds no fault and is built once. The rest is built twice (faults/fault.h).
-redstep_library(engine_base FOLDERS base LINKS redstep_world absl::inlined_vector)
+redstep_library(engine_base FOLDERS base LINKS redstep_world absl::flat_hash_map
+  absl::inlined_vector)
 redstep_library(engine_faulty FOLDERS . EXCLUDE "/base/[^/]*$" "/engine\\.cc$"
   LINKS redstep_engine_base)
 target_compile_definitions(redstep_engine_faulty PRIVATE REDSTEP_FAULTY)

@@ -32,6 +32,7 @@ class Cells {
   void Reset(Pos corner);
 
   CellWord operator[](CellId cell) const { return words_[cell]; }
+  void Prefetch(CellId cell) const { __builtin_prefetch(&words_[cell]); }
   void Put(CellId cell, CellWord word) {
     words_[cell] = word;
     bricks_[cell >> kBrickShift].layers |= 1U << (cell >> 8 & 15);
@@ -147,6 +148,10 @@ class CellMap {
   T Get(CellId cell) const {
     const size_t page = cell / kPageSize;
     return page < pages_.size() ? values_[pages_[page] + cell % kPageSize] : T{};
+  }
+  void Prefetch(CellId cell) const {
+    const size_t page = cell / kPageSize;
+    if (page < pages_.size()) __builtin_prefetch(&values_[pages_[page] + cell % kPageSize]);
   }
   // Good until the next call.
   T& operator[](CellId cell) {

@@ -27,7 +27,9 @@ inline constexpr CellWord kIsWire = 1U << 24;
 inline constexpr CellWord kPending = 1U << 25;  // These two: SCHED-4, for the block here.
 inline constexpr CellWord kAboutToRun = 1U << 26;
 inline constexpr CellWord kLogged = 1U << 27;    // Listed as changed since the last look.
-inline constexpr CellWord kNearWire = 1U << 28;  // Some wire's cached links rely on it.
+inline constexpr CellWord kNearWire = 1U << 28;  // Cached wire links or a recording rely on it.
+// A wire whose stored sides are known to be connected as in its full shape (WIRE-7).
+inline constexpr CellWord kInShape = 1U << 30;
 inline constexpr CellWord kMarkBits = ~0U << 25;
 
 constexpr BlockState StateOf(CellWord word) { return BlockState(static_cast<uint16_t>(word)); }

@@ -80,6 +80,8 @@ REDSTEP_FAULT(kOrientationNotTurned, "orientation-not-turned",
               "A six-way update hands every target the same orientation")
 REDSTEP_FAULT(kQuietWireMisjudged, "quiet-wire-misjudged",
               "Blocks behind the conductor that a wire points into are taken not to hear it")
+REDSTEP_FAULT(kRivalUnkeyed, "rival-unkeyed",
+              "A recorded switch is replayed whatever another source gives the same wire")
 
 // Pistons.
 REDSTEP_FAULT(kQuasiUpwardIgnored, "quasi-upward-ignored",

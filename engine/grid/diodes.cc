@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/grid/recorder.h"
 #include "engine/grid/rules.h"
 
 namespace redstep::engine::REDSTEP_BUILD {
@@ -50,6 +51,8 @@ int StoredOutput(Grid& grid, CellId cell) {
   return HasComparator(grid, cell) ? LevelOf(grid.WordAt(cell)) : 0;
 }
 
+}  // namespace
+
 // REP-2.
 void UpdateRepeater(Grid& grid, CellId cell, const StateInfo& self) {
   if (self.on == (RearSignal(grid, cell, self) > 0) || IsLocked(grid, cell, self) ||
@@ -67,8 +70,6 @@ void UpdateComparator(Grid& grid, CellId cell, const StateInfo& self) {
   if (result.output == StoredOutput(grid, cell) && result.on == self.on) return;
   grid.Schedule(cell, self.block, self.delay, FeedsDiode(grid, cell, self) ? -1 : 0);
 }
-
-}  // namespace
 
 int RearSignal(Grid& grid, CellId cell, const StateInfo& self) {
   const CellId rear = grid.Step(cell, self.facing);
@@ -130,7 +131,8 @@ void TickRepeater(Grid& grid, CellId cell, const StateInfo& self) {
   if (IsLocked(grid, cell, self) && !Seeded(Fault::kLockLate)) return;
   const bool has_input = RearSignal(grid, cell, self) > 0;
   if (self.on && has_input) return;
-  grid.Set(cell, self.toggled, kQuiet);
+  grid.recorder().Switch(cell, grid.Info(self.toggled).word,
+                         [&] { grid.Set(cell, self.toggled, kQuiet); });
   if (self.on || has_input || Seeded(Fault::kPulseEndUnbooked)) return;
   grid.Schedule(cell, self.block, self.delay,
                 Seeded(Fault::kPulseEndPriority) ? grid.running_priority() : -2);
@@ -140,14 +142,19 @@ void TickRepeater(Grid& grid, CellId cell, const StateInfo& self) {
 void TickComparator(Grid& grid, CellId cell, const StateInfo& self) {
   const ComparatorResult result = EvaluateComparator(grid, cell, self);
   const bool changed = result.output != StoredOutput(grid, cell);
-  if (changed && HasComparator(grid, cell)) grid.StoreOutput(cell, result.output);
   if (self.subtracts && !changed) return;
-  if (result.on != self.on) {
-    grid.Set(cell, self.toggled, kQuiet);
-  } else if (Seeded(Fault::kStrengthChangeSilent)) {
-    return;
-  }
-  NotifyFront(grid, cell, self);
+  const auto rule = [&] {
+    if (changed && HasComparator(grid, cell)) grid.StoreOutput(cell, result.output);
+    if (result.on != self.on) {
+      grid.Set(cell, self.toggled, kQuiet);
+    } else if (Seeded(Fault::kStrengthChangeSilent)) {
+      return;
+    }
+    NotifyFront(grid, cell, self);
+  };
+  if (grid.StateAt(cell) != self.state()) return rule();
+  const CellWord word = result.on == self.on ? self.word : grid.Info(self.toggled).word;
+  grid.recorder().Switch(cell, WithLevel(word, result.output), rule);
 }
 
 }  // namespace redstep::engine::REDSTEP_BUILD

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <variant>
 
+#include "engine/grid/recorder.h"
 #include "engine/grid/rules.h"
 
 namespace redstep::engine::REDSTEP_BUILD {
@@ -175,7 +176,11 @@ void Grid::Apply(const Edit& edit) {
   std::visit(
       Overloaded{
           [&](const UseEdit&) { OnUse(*this, cell, InfoAt(cell)); },
-          [&](const SetEdit& set) { SetBlock(*this, cell, set.spec); },
+          [&](const SetEdit& set) {
+            // It can change a level without telling the wire that takes it.
+            if ((cells_[cell] & kNearWire) != 0) recorder_->Forget();
+            SetBlock(*this, cell, set.spec);
+          },
           [&](const PlaceEdit& place) { PlaceBlock(*this, cell, place.spec); },
           [&](const BreakEdit&) { BreakBlock(*this, cell); },
           [&](const UpdateEdit& update) { UpdateBox({edit.pos, update.to.value_or(edit.pos)}); },

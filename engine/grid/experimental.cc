@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "engine/grid/recorder.h"
 #include "engine/grid/rules.h"
 
 namespace redstep::engine::REDSTEP_BUILD {
@@ -143,6 +144,7 @@ bool WriteBack(Grid& grid, Grid::WireEntry entry, int flags) {
   const StateInfo& wire = grid.InfoAt(entry.cell);
   if (wire.family != Family::kWire || LevelOf(wire.word) == entry.power) return false;
   grid.Set(entry.cell, grid.table().Wire(wire.wire, entry.power), flags);
+  if (grid.recorder().recording()) grid.recorder().NoteWire(entry.cell);
   return true;
 }
 
@@ -160,6 +162,7 @@ inline bool WriteBackQuietly(Grid& grid, Grid::WireEntry& entry) {
   grid.CountRequests(node.shape_requests);
   const BlockState state = grid.table().Wire(grid.InfoAt(entry.cell).wire, entry.power);
   grid.StoreAlike(entry.cell, grid.Info(state).word);
+  if (grid.recorder().recording()) grid.recorder().NoteWire(entry.cell);
   return heard;
 }
 

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <span>
 
+#include "engine/grid/recorder.h"
 #include "engine/grid/rules.h"
 
 namespace redstep::engine::REDSTEP_BUILD {
@@ -47,6 +49,9 @@ void TorchHistory::DropExpired(int64_t now) {
   }
 }
 
+Grid::Grid() : recorder_(std::make_unique<Recorder>(*this)) {}
+Grid::~Grid() = default;
+
 void Grid::AddTorchRecord(CellId cell) {
   if (seam_ != nullptr) return seam_->AddTorchRecord(cell);
   torch_history_.Add(cell, now());
@@ -76,9 +81,10 @@ void Grid::BeginTick() {
 }
 
 void Grid::RunScheduledTicks() {
-  for (const ScheduledTick& tick : scheduler_.CollectDue()) {
-    scheduler_.Start(tick);
-    RunScheduledTick(tick);
+  for (std::span due = scheduler_.CollectDue(); !due.empty(); due = due.subspan(1)) {
+    if (experimental_) recorder_->Prefetch(due);
+    scheduler_.Start(due.front());
+    RunScheduledTick(due.front());
   }
 }
 
@@ -138,8 +144,12 @@ void Grid::TickBlockEntities() {
 }
 
 Sides Grid::WireOutputs(CellId wire) {
+  const Sides stored = InfoAt(wire).wire.connected;
+  if ((cells_[wire] & kInShape) != 0) return stored | SideBit(Dir::kDown);
   const WireShape raw = wires_.Get(wire, WireNode::kRawSides).raw_sides;
-  return FullShape(raw, InfoAt(wire).wire.connected == 0).connected | SideBit(Dir::kDown);
+  const Sides full = FullShape(raw, stored == 0).connected;
+  if (full == stored) cells_.Mark(wire, kInShape);
+  return full | SideBit(Dir::kDown);
 }
 
 int Grid::StrongOutput(CellId cell, Dir towards) {

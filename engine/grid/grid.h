@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <unordered_map>
@@ -20,6 +21,8 @@
 #include "model/world/simulator.h"
 
 namespace redstep::engine::REDSTEP_BUILD {
+
+class Recorder;
 
 // SET-1, without the bits that no rule here reads.
 enum WriteFlag : int {
@@ -65,7 +68,8 @@ class TorchHistory {
 // world.md and the reading of power; the blocks' own rules are in rules.h.
 class Grid {
  public:
-  Grid() = default;
+  Grid();
+  ~Grid();
   Grid(const Grid&) = delete;
   Grid& operator=(const Grid&) = delete;
 
@@ -209,6 +213,7 @@ class Grid {
   Scheduler& scheduler() { return scheduler_; }
   BlockEntities& entities() { return entities_; }
   WireLinks& wires() { return wires_; }
+  Recorder& recorder() { return *recorder_; }
   TorchHistory& torch_history() { return torch_history_; }
   const ItemFrame* FrameAt(CellId cell) const;
   Occupants OccupantsAt(CellId cell) const;
@@ -323,6 +328,7 @@ class Grid {
   TorchHistory torch_history_;
   WireLinks wires_{*this};
   WireRun wire_run_;
+  std::unique_ptr<Recorder> recorder_;
 
   std::map<Pos, ItemFrame> frames_;
   std::vector<CellId> occupied_;  // In the order of PLATE-3.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/grid/recorder.h"
 #include "engine/grid/rules.h"
 
 namespace redstep::engine::REDSTEP_BUILD {
@@ -176,9 +177,9 @@ BlockEntity* ExtendingAt(Grid& grid, CellId cell, Dir facing) {
 // only from under a wire (WIRE-3).
 [[gnu::always_inline]] inline void OnMovingChanged(Grid& grid, CellId cell) {
   grid.Log(cell);
-  if ((grid.cells()[cell] & kNearWire) != 0 && grid.IsWire(grid.Step(cell, Dir::kUp))) {
-    grid.Rewire(cell, 0);
-  }
+  if ((grid.cells()[cell] & kNearWire) == 0) return;
+  grid.recorder().Forget();
+  if (grid.IsWire(grid.Step(cell, Dir::kUp))) grid.Rewire(cell, 0);
 }
 
 void StartMoving(Grid& grid, CellId cell, bool sticky, int flags, const MovingBlock& moving) {

@@ -97,6 +97,9 @@ bool IsLocked(Grid& grid, CellId cell, const StateInfo& self);                  
 ComparatorResult EvaluateComparator(Grid& grid, CellId cell, const StateInfo& self);  // CMP-3.
 void NotifyFront(Grid& grid, CellId cell, const StateInfo& self);  // DIODE-3 and OBS-3.
 void UpdateDiode(Grid& grid, CellId cell, const StateInfo& self);
+// These two take it to be supported.
+void UpdateRepeater(Grid& grid, CellId cell, const StateInfo& self);
+void UpdateComparator(Grid& grid, CellId cell, const StateInfo& self);
 void TickRepeater(Grid& grid, CellId cell, const StateInfo& self);
 void TickComparator(Grid& grid, CellId cell, const StateInfo& self);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "engine/grid/recorder.h"
 #include "engine/grid/rules.h"
 
 namespace redstep::engine::REDSTEP_BUILD {
@@ -26,6 +27,7 @@ void Grid::Reset(const Case& test_case) {
   entities_.Reset();
   torch_history_.Reset();
   wires_.Reset();
+  recorder_->Reset();
   frames_.clear();
   occupied_.clear();
   if (!occupants_.empty()) occupants_.clear();

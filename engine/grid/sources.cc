@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/grid/recorder.h"
 #include "engine/grid/rules.h"
 
 namespace redstep::engine::REDSTEP_BUILD {
@@ -50,11 +51,10 @@ void TickTorch(Grid& grid, CellId cell, const StateInfo& self) {
     const int toggles_per_record = Seeded(Fault::kBurnoutMiscounted) ? 2 : 1;
     return grid.CountTorchRecords(cell) * toggles_per_record >= kRecordsToBurnOut;
   };
-  if (!self.on) {
-    if (!burnt_out()) grid.Set(cell, self.toggled, kNotify);
-    return;
-  }
-  grid.Set(cell, self.toggled, kNotify);
+  if (!self.on && burnt_out()) return;
+  grid.recorder().Switch(cell, grid.Info(self.toggled).word,
+                         [&] { grid.Set(cell, self.toggled, kNotify); });
+  if (!self.on) return;
   grid.AddTorchRecord(cell);
   if (burnt_out()) grid.Schedule(cell, grid.InfoAt(cell).block, kBurnoutDelay);
 }

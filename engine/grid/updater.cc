@@ -3,12 +3,19 @@
 #include <algorithm>
 #include <bit>
 
+#include "engine/grid/recorder.h"
 #include "engine/grid/rules.h"
 
 namespace redstep::engine::REDSTEP_BUILD {
 namespace {
 
 constexpr int kRequestsPerChain = 1'000'000;  // UPD-6.
+
+// Whether two states are the same to a recording.
+bool AreAlike(const StateInfo& a, const StateInfo& b) {
+  return a.block == b.block && a.wiring == b.wiring && a.outline.rigid == b.outline.rigid &&
+         a.outline.centre == b.outline.centre;
+}
 
 }  // namespace
 
@@ -41,6 +48,9 @@ void Grid::Store(CellId cell, const StateInfo& info) {
   } else {
     cells_.Put(cell, word);
     SwapBlock(cell, old_info, info);
+  }
+  if (experimental_ && (old_word & kNearWire) != 0 && !AreAlike(old_info, info)) {
+    recorder_->Forget();
   }
   if (info.wiring != old_info.wiring) Rewire(cell, WireLinks::FarParts(old_info, info));
   if (info.meets_items) WakeHoppers(*this, cell);
@@ -89,6 +99,7 @@ inline bool Grid::IsRepeat(CellId cell) {
 
 [[gnu::always_inline]] inline void Grid::Run(const Request& request) {
   if (request.kind != Request::Kind::kReshape) {
+    if (recorder_->recording()) recorder_->NoteUpdate(request.cell);
     const BlockState present = StateAt(request.cell);
     const StateInfo& self = Info(request.kind == Request::Kind::kUpdate ? present : request.state);
     const NeighbourUpdate update = {request.source, request.orientation, request.flags != 0};
@@ -104,6 +115,7 @@ inline bool Grid::IsRepeat(CellId cell) {
   const BlockState result = self.family == Family::kWire
                                 ? ReshapeWire(*this, request.cell, self, update)
                                 : OnShapeUpdate(*this, request.cell, self, update);
+  if (recorder_->recording()) recorder_->NoteShapeUpdate(request.cell, update.neighbour, result);
   if (result == self.state()) return;
   const bool silent = Seeded(Fault::kSupportBreakSilent) && self.weak != 0;
   Set(request.cell, result, result == kAir && !silent ? int{kNotify} : request.flags,
@@ -123,7 +135,10 @@ void Grid::RunChain() {
     Run(request);
   }
   in_chain_ = false;
-  requests_dropped_ |= budget_ < 0;
+  if (budget_ < 0) {
+    requests_dropped_ = true;
+    recorder_->Forget();
+  }
   budget_ = stop_ ? 0 : kIdleBudget;
 }
 

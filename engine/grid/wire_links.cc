@@ -23,20 +23,20 @@ void ForEachTwoStepsAway(Grid& grid, const std::array<CellId, 6>& neighbours, Vi
   }
 }
 
-void MarkSurroundings(Grid& grid, CellId wire) {
-  const auto mark = [&](CellId near) { grid.cells().Mark(near, kNearWire); };
-  const std::array<CellId, 6> neighbours = grid.cells().Neighbours(wire);
-  mark(wire);
-  for (const CellId next : neighbours) mark(next);
-  ForEachTwoStepsAway(grid, neighbours, mark);
-}
-
 // Only its wiring is of use here.
 const StateInfo& WiringAt(Grid& grid, CellId cell) {
   return grid.Info(StateOf(grid.cells()[cell]));
 }
 
 }  // namespace
+
+void MarkSurroundings(Grid& grid, CellId cell) {
+  const auto mark = [&](CellId near) { grid.cells().Mark(near, kNearWire); };
+  const std::array<CellId, 6> neighbours = grid.cells().Neighbours(cell);
+  mark(cell);
+  for (const CellId next : neighbours) mark(next);
+  ForEachTwoStepsAway(grid, neighbours, mark);
+}
 
 void WireLinks::Reset() {
   index_.Clear();
@@ -51,6 +51,7 @@ void WireLinks::Invalidate(CellId cell, int far_parts) {
     any_wire = true;
     if (Seeded(Fault::kStaleConnections)) parts &= ~WireNode::kRawSides;
     nodes_[index_.Get(near)].known &= ~parts;
+    grid_.cells().Unmark(near, kInShape);
   };
   forget(cell, WireNode::kAllParts);
   const std::array<CellId, 6> neighbours = grid_.cells().Neighbours(cell);
@@ -62,6 +63,7 @@ void WireLinks::Invalidate(CellId cell, int far_parts) {
 }
 
 void WireLinks::Release(CellId cell) {
+  grid_.cells().Unmark(cell, kInShape);
   if (index_.Get(cell) != 0) free_.push_back(std::exchange(index_[cell], 0));
 }
 

@@ -55,6 +55,9 @@ struct alignas(64) WireNode {
   Orientation listed_for = Orientation::kNone;
 };
 
+// Puts kNearWire on the cells within two steps.
+void MarkSurroundings(Grid& grid, CellId cell);
+
 // Cached wire links. Exact because every part depends only on the `wiring` of
 // the cells within two steps, and a write that changes one calls Invalidate.
 class WireLinks {

@@ -142,6 +142,15 @@ TEST(CaseFile, ErrorsNameThePlaceAndTheRemedy) {
   EXPECT_TRUE(Says(ParseCase(std::string("\xff\xfe{\0}\0", 6)).status(), "save it as UTF-8"));
 }
 
+TEST(CaseFile, VeryScatteredBlocksAreRefused) {
+  Case scattered;
+  for (int block = 0; block < 65'000; ++block)
+    scattered.world.blocks.push_back({{16 * block, 0, 0}, Block::Named("stone").DefaultState()});
+  EXPECT_TRUE(ParseCase(CaseText(scattered)).ok());
+  scattered.world.blocks.push_back({{0, 16, 0}, State("stone")});
+  EXPECT_TRUE(Says(ParseCase(CaseText(scattered)).status(), "more than the limit of 65000 cubes"));
+}
+
 TEST(CaseFile, BlocksAreLaidOverTheSchematic) {
   const ScratchDir dir;
   dir.Write("build.snbt", FileContent(Sample("sponge-2.snbt")));
