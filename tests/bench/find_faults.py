@@ -75,7 +75,8 @@ def search(options: argparse.Namespace, fault: str, seed: int, uniform: bool) ->
         output = redstep(options, *arguments, f"--corpus={corpus}").stdout
         line = json.loads(output.splitlines()[0])
         if line["type"] != "finding":
-            return Search(False, line["cases"], line["cpu_seconds"] if options.cpu else limit)
+            spent = min(line["cpu_seconds"], limit) if options.cpu else limit
+            return Search(False, line["cases"], spent)
         if redstep(options, "replay", line["path"]).returncode != 0:
             print("fails without the fault too: redstep", *arguments, file=sys.stderr)
             return Search(False, line["cases_to_find"], limit)
