@@ -105,6 +105,8 @@ class Engine final : public Simulator {
       const bool tight = blocks_ <= kSmallWorld && (blocks_ + grid_.now()) % 2 == 0;
       if (!Join(tight ? Limits::Tight() : Limits{})) return;
       if (tight) tight_ends_ = grid_.now() + kTightTicks;
+    } else if (blocks_ <= kSmallWorld) {
+      tier_->Renumber();
     }
     hint_ends_ = -1;
     tier_->CompileAll();

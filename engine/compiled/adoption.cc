@@ -186,7 +186,7 @@ bool Netlist::AdoptNode(NodeId id) {
   part.tie_count = static_cast<uint8_t>(ties_.size());
   pool_.insert(pool_.end(), ties_.begin(), ties_.end());
   part.rear_scale = Scale::kBinary;
-  part.constant = 0;
+  part.constant = part.drivers = 0;
   part.first_output = outputs_[id];
   if (IsComparator(setting->kind)) {
     const std::optional<Override> fixed = FindOverride(cell, self);
@@ -373,6 +373,7 @@ void Netlist::FindDrivers(NodeId id, Port port) {
 bool Netlist::CountDrivers(NodeId id, Port port) {
   FindDrivers(id, port);
   if (drivers_.empty()) return true;
+  parts_[id].drivers = std::min<size_t>(parts_[id].drivers + drivers_.size(), 2);
   if (IsComparator(automaton_.KindOf(nodes_[id].key))) {
     // How many drivers can give one level at once: every analog one, the binary
     // ones at one distance, and one more on its way between two levels.

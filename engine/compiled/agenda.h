@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstring>
@@ -59,6 +60,13 @@ class Agenda {
     for (unsigned queue = first; queue < first + 4; ++queue) count += tails_[queue] - heads_[queue];
     return count;
   }
+  template <typename Visit>
+  void ForEachDue(int64_t time, Visit&& visit) const {
+    const unsigned first = TailIndex(time, 0);
+    for (unsigned queue = first; queue < first + 4; ++queue) {
+      std::for_each(heads_[queue], tails_[queue], visit);
+    }
+  }
   // Moves the entries of the present tick to `run_list`, which has room for
   // kBlock more than there are.
   void TakeDue(NodeId* run_list) {
@@ -74,9 +82,9 @@ class Agenda {
   }
   static constexpr size_t kBlock = 16;
 
-  // Between ticks: overwrites `entries` with all that are pending, in running order.
+  // Between batches: overwrites `entries` with all that are pending, in running order.
   void List(std::vector<Entry>& entries) const;
-  // Between ticks: removes them all, and returns them in the order of booking.
+  // Between batches: removes them all, and returns them in the order of booking.
   std::vector<Entry> TakeAll();
 
  private:

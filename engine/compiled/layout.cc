@@ -28,8 +28,26 @@ void Machine::TendLayout() {
                    std::max<int64_t>(limits_.profile_ticks, limits_.profile_ticks_a_node * nodes);
     return;
   }
-  // A node that runs, then those that it notifies and that never run.
+  const bool was_bundled = bundler_.formed();
   has_run_.resize(nodes);
+  for (const NodeId follower : bundler_.followers()) has_run_[follower] = 1;
+  LayOut();
+  if (was_bundled) next_bundling_ = 0;
+  next_layout_ = limits_.layout_growth * compiled_ticks_;
+}
+
+void Machine::ReverseLayout() {
+  CountOutages();
+  first_runs_.clear();
+  for (size_t id = netlist_.node_count(); id-- > 0;) first_runs_.push_back(static_cast<NodeId>(id));
+  has_run_.assign(netlist_.node_count(), 1);
+  LayOut();
+}
+
+// A node that runs, then those that it notifies and that never run.
+void Machine::LayOut() {
+  Unbundle();
+  const size_t nodes = netlist_.node_count();
   std::vector<NodeId> order = {kNoNode};
   std::vector<NodeId> numbers(nodes);
   const auto place = [&](NodeId id) {
@@ -55,7 +73,6 @@ void Machine::TendLayout() {
   profiling_ = false;
   first_runs_.clear();
   has_run_.clear();
-  next_layout_ = limits_.layout_growth * compiled_ticks_;
 }
 
 void Machine::NoteFirstRuns() {
@@ -119,6 +136,7 @@ void Planner::Renumber(std::span<const NodeId> numbers) {
     if (!context) continue;
     context->reach.driver = numbers[context->reach.driver];
     for (NodeId& rival : context->rivals.nodes) rival = numbers[rival];
+    context->sources = context->rivals.nodes;
     for (Listener& listener : context->reach.listeners) {
       listener.node = numbers[listener.node];
       for (Listener::Input& input : listener.inputs) input.link.node = numbers[input.link.node];

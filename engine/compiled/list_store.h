@@ -34,6 +34,12 @@ constexpr uint32_t CodeOf(ListSlot slot) { return slot & 31; }
 
 // Links that are stored as two words each, of which the first is the node.
 struct StoredList {
+  Link At(uint32_t index) const {
+    Link link;
+    std::memcpy(static_cast<void*>(&link), words + 2 * index, sizeof(link));
+    return link;
+  }
+
   const uint32_t* words = nullptr;
   uint32_t count = 0;
 };
@@ -69,6 +75,10 @@ class ListStore {
     return place;
   }
 
+  void Truncate(uint32_t size) {
+    words_.resize(size);
+    words_.resize(size + kPadding);  // What is allocated must be zero.
+  }
   void Reserve(size_t words) { words_.reserve(words + words / 8 + kPadding); }
 
   ListSlot AddList(std::span<const Link> links) { return AddListBytes(std::as_bytes(links)); }

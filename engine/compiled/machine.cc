@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
+#include <utility>
 
 #include "engine/compiled/bytes.h"
 
@@ -40,7 +40,8 @@ Machine::Machine(Netlist& netlist, Planner& planner, const Limits& limits, int64
       agenda_(now),
       next_chores_(now + 1),
       wide_(limits.wide_vectors && HasWideVectors()),
-      outages_(8 * limits.batch) {
+      outages_(8 * limits.batch),
+      next_bundling_(limits.bundling_ticks_a_node * limits.layout_nodes) {
   MakeRoom();
   MakeRoomForLinks(0);
 }
@@ -72,6 +73,7 @@ void Machine::EvaluateUsualLists(uint32_t end) {
   Outage* outage = outages_.data() + outage_count_;
   const Outage time = Outage{static_cast<uint32_t>(now())} << 32;
   uint32_t turn = serial_ + link_count_;
+  uint32_t followers = 0;
   for (; entry != last; ++entry) {
     const NodeId id = *entry;
     Node& node = nodes[id];
@@ -100,7 +102,9 @@ void Machine::EvaluateUsualLists(uint32_t end) {
     *outage = time | id;
     outage += rule.extinguishes;
     outputs[id] = rule.output;
+    followers += FollowersOf(node);
   }
+  compiled_ticks_ += followers;
   cursor_ = static_cast<uint32_t>(entry - run_list_.data());
   link_count_ = turn - serial_;
   outage_count_ = static_cast<uint32_t>(outage - outages_.data());
@@ -147,6 +151,7 @@ bool Machine::EvaluateOne(bool is_first) {
   link_count_ += list.count;
   outages_[outage_count_] = Outage{static_cast<uint32_t>(now())} << 32 | id;
   outage_count_ += rule.extinguishes;
+  compiled_ticks_ += FollowersOf(node);
   ++cursor_;
   return true;
 }
@@ -221,21 +226,80 @@ inline void Machine::EndRunList() {
 
 Machine::Pause Machine::RunUntil(int64_t time) {
   while (now() < time) {
+    const bool has_chores = now() + 1 >= next_chores_;
+    if (has_chores) DoChores();
+    if (compiled_ticks_ >= next_bundling_) Bundle();
     const size_t due = agenda_.CountDue(now() + 1);
-    if (due > limits_.run_list) return Pause::kRunListFull;
-    if (now() + 1 >= next_chores_) {
-      DoChores();
-    } else {
-      agenda_.AdvanceTime();
+    if (due * Bundler::kMostMembers > limits_.run_list && IsOverfull(due)) {
+      return Pause::kRunListFull;
+    }
+    agenda_.AdvanceTime();
+    if (has_chores) {
+      agenda_.AdmitDistant();
+      const int period = Seeded(Fault::kBurnoutCountedLate) ? 2 * kChorePeriod : kChorePeriod;
+      next_chores_ = std::min(now() + period, agenda_.NextAdmission());
     }
     if (due == 0) continue;
     agenda_.TakeDue(run_list_.data());
     run_size_ = static_cast<uint32_t>(due);
     compiled_ticks_ += static_cast<int64_t>(due);
-    if (!RunBatches()) return Pause::kGridEntry;
-    EndRunList();
+    if (RunBatches()) {
+      EndRunList();
+    } else if (!Unbundle() || Resume() != Pause::kNone) {
+      return Pause::kGridEntry;
+    }
   }
   return Pause::kNone;
+}
+
+// SCHED-6 counts followers too.
+bool Machine::IsOverfull(size_t due) {
+  if (bundler_.formed() && due + bundler_.followers().size() > limits_.run_list) {
+    agenda_.ForEachDue(now() + 1, [&](NodeId id) { due += FollowersOf(netlist_.node(id)); });
+  }
+  return due > limits_.run_list;
+}
+
+int64_t Machine::BundlingCost() const {
+  return static_cast<int64_t>(limits_.bundling_ticks_a_node * netlist_.node_count());
+}
+
+// They are formed afresh now and then, because order proofs make more lists fixed.
+void Machine::Bundle() {
+  constexpr int64_t kGrowth = 16;
+  Unbundle();
+  CountOutages();
+  bundler_.Form();
+  bundled_at_ = compiled_ticks_;
+  next_bundling_ = kGrowth * (compiled_ticks_ + BundlingCost()) + 1;
+}
+
+bool Machine::Unbundle() {
+  constexpr int64_t kMostPatience = 1024;
+  const bool formed = bundler_.formed();
+  if (formed) {
+    const bool paid = compiled_ticks_ - bundled_at_ >= BundlingCost();
+    bundling_patience_ = paid ? 1 : std::min(2 * bundling_patience_, kMostPatience);
+    CountOutages();
+    const auto with_followers = [&](std::span<const NodeId> leaders, std::vector<NodeId>& all) {
+      for (const NodeId leader : leaders) {
+        for (NodeId id = leader; id != kNoNode; id = bundler_.Next(id)) all.push_back(id);
+      }
+    };
+    if (listing_runs_) with_followers(std::exchange(runs_, {}), runs_);
+    std::vector<NodeId> run_list;
+    with_followers(std::span(run_list_).first(cursor_), run_list);
+    const auto done = static_cast<uint32_t>(run_list.size());
+    with_followers(std::span(run_list_).first(run_size_).subspan(cursor_), run_list);
+    std::ranges::copy(run_list, run_list_.begin());
+    compiled_ticks_ += static_cast<int64_t>(run_list.size() - done - (run_size_ - cursor_));
+    run_size_ = static_cast<uint32_t>(run_list.size());
+    cursor_ = done;
+    placed_at_ = -1;
+    bundler_.Dissolve();
+  }
+  next_bundling_ = compiled_ticks_ + bundling_patience_ * BundlingCost();
+  return formed;
 }
 
 Machine::Pause Machine::Resume() {
@@ -311,8 +375,7 @@ void Machine::CheckOrder(uint32_t index) {
   const StoredList list = planner_.RecallInOrder(sender.node, rule);
   show_later_outputs(&Node::key);
   for (uint32_t place = 0; place < list.count; ++place) {
-    Link link;
-    std::memcpy(static_cast<void*>(&link), list.words + 2 * place, sizeof(link));
+    Link link = list.At(place);
     if (std::ranges::find(recalled_, link.node) == recalled_.end()) continue;
     link.from += rule.from;
     link.to += rule.to;
@@ -373,6 +436,7 @@ void Machine::UndoFrom(NodeId id) {
     undone = run_list_[--cursor_];
     Node& node = netlist_.node(undone);
     outage_count_ -= automaton_.tick_rules()[node.key_before_tick].extinguishes;
+    compiled_ticks_ -= FollowersOf(node);
     node.key = node.key_before_tick;
     netlist_.outputs()[undone] = automaton_.Decode(node.key).output;
     node.turn = 0;
@@ -396,15 +460,11 @@ void Machine::Book(NodeId id, int delay, int priority) {
   next_chores_ = std::min(next_chores_, agenda_.NextAdmission());
 }
 
-// Begins a tick.
+// Between ticks.
 void Machine::DoChores() {
   CountOutages();
   if (serial_ > limits_.serial) RestartSerials();
   if (compiled_ticks_ >= next_layout_) TendLayout();
-  agenda_.AdvanceTime();
-  agenda_.AdmitDistant();
-  const int period = Seeded(Fault::kBurnoutCountedLate) ? 2 * kChorePeriod : kChorePeriod;
-  next_chores_ = std::min(now() + period, agenda_.NextAdmission());
 }
 
 void Machine::RestartSerials() {
@@ -445,7 +505,7 @@ bool Machine::ClearOfBurnout(NodeId torch) {
   CountOutages();
   const int records = netlist_.torches().Count(TorchPage(netlist_.node(torch)), now());
   if (records + 1 >= kBurnoutRecords) {
-    netlist_.Release(torch);
+    if (!bundler_.formed()) netlist_.Release(torch);  // Else it is asked again.
     return false;
   }
   ListStore& store = planner_.store();

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "engine/compiled/agenda.h"
+#include "engine/compiled/bundler.h"
 #include "engine/compiled/netlist.h"
 #include "engine/compiled/planner.h"
 
@@ -44,6 +45,13 @@ class Machine {
     if (run_size_ > 0) RunUses();
   }
 
+  // Bundles form by themselves when the machine has run undisturbed for long enough.
+  void Bundle();
+  // Before anything but the machine looks at a node or the agenda. False if there were none.
+  bool Unbundle();
+  // Renumbers the nodes at once, as a long run would. layout.cc.
+  void ReverseLayout();
+
   void Book(NodeId id, int delay, int priority);
   bool IsAboutToRun(NodeId id);
 
@@ -63,7 +71,10 @@ class Machine {
 
   void DoChores();
   void RestartSerials();
-  void TendLayout();  // These two: layout.cc.
+  bool IsOverfull(size_t due);
+  int64_t BundlingCost() const;
+  void TendLayout();  // These three: layout.cc.
+  void LayOut();
   void NoteFirstRuns();
   void RunUses();
   [[gnu::always_inline]] inline bool RunBatches();
@@ -89,6 +100,7 @@ class Machine {
   const Limits limits_;
   const Automaton& automaton_ = Automaton::Get();
   Agenda agenda_;
+  Bundler bundler_{netlist_, planner_, agenda_};
   int64_t next_chores_;
   const bool wide_;
   int64_t compiled_ticks_ = 0;
@@ -111,6 +123,10 @@ class Machine {
 
   std::vector<NodeId> runs_;
   bool listing_runs_ = true;
+
+  int64_t next_bundling_;  // These two are in compiled ticks.
+  int64_t bundled_at_ = 0;
+  int64_t bundling_patience_ = 1;  // In BundlingCost.
 
   int64_t next_layout_ = 0;  // In compiled ticks.
   bool profiling_ = false;

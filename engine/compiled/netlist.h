@@ -46,6 +46,7 @@ struct Part {
   // While adopted:
   uint32_t first_tie = 0;
   uint8_t tie_count = 0;
+  uint8_t drivers = 0;  // Of both inputs; 2 stands for more too.
   Scale rear_scale = Scale::kBinary;
   uint8_t constant = 0;  // What a comparator reads from a container or the like.
   uint8_t first_output = 0;

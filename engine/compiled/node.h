@@ -59,6 +59,8 @@ struct Link {
     return {.node = node, .port = port, .from = weight(from), .to = weight(to)};
   }
 
+  bool operator==(const Link&) const = default;
+
   NodeId node = kNoNode;
   uint8_t port = kRear;
   uint8_t silent = 0;  // 1 if it only counts: the next link is of the same notification.
@@ -68,6 +70,12 @@ struct Link {
   uint8_t to = 0;
 };
 static_assert(sizeof(Link) == sizeof(TickRule));
+
+// REP-3's booking. A rising list books nothing else at that priority, and an
+// earlier link to the repeater makes the same booking.
+constexpr Link BookingOf(NodeId repeater) {
+  return Link::To(repeater, kRear, Scale::kAnalog, 0, -15);
+}
 
 // The part of a block that the machine works on.
 struct alignas(32) Node {
@@ -91,6 +99,10 @@ static_assert(sizeof(Node) == 32);
 // A torch has no side input, so its page of the TorchLedger is kept there.
 inline void SetTorchPage(Node& torch, uint32_t page) { torch.inputs[kSide] = kNoInput | page; }
 inline uint32_t TorchPage(const Node& torch) { return static_cast<uint32_t>(torch.inputs[kSide]); }
+
+// A block is no funnel, so the number of followers in its bundle is kept in `highest`.
+inline void SetFollowers(Node& leader, uint32_t count) { leader.highest = count; }
+inline uint32_t FollowersOf(const Node& node) { return node.highest; }
 
 inline uint8_t WantedBy(const Node& node, const uint8_t* wanted) {
   const auto rear = static_cast<unsigned>(__builtin_ctzll(node.inputs[kRear]));
@@ -138,6 +150,7 @@ struct Limits {
             .profile_ticks = 4,
             .profile_ticks_a_node = 0,
             .layout_growth = 2,
+            .bundling_ticks_a_node = 0,
             .wide_vectors = false};
   }
 
@@ -161,8 +174,9 @@ struct Limits {
   size_t layout_nodes = 512;     // Fewer are left in the order of their making.
   int64_t profile_ticks = 100'000;
   size_t profile_ticks_a_node = 8;
-  int64_t layout_growth = 64;  // Of the ticks run, from one layout to the next.
-  bool wide_vectors = true;    // If the processor has them.
+  int64_t layout_growth = 64;         // Of the ticks run, from one layout to the next.
+  size_t bundling_ticks_a_node = 32;  // Run undisturbed, they pay for forming bundles.
+  bool wide_vectors = true;           // If the processor has them.
 };
 
 }  // namespace redstep::engine::REDSTEP_BUILD::compiled

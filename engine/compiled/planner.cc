@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "engine/compiled/bytes.h"
 
@@ -15,10 +16,6 @@ constexpr uint16_t kNoProof = 0xffff;
 
 constexpr TickRule kRiseRule = {.variant = kRise, .from = 0, .to = 15};
 constexpr TickRule kFallRule = {.variant = kFall, .from = 15, .to = 0};
-
-// REP-3's booking. A rising list books nothing else at that priority, and an
-// earlier link to the repeater makes the same booking.
-Link BookingOf(NodeId repeater) { return Link::To(repeater, kRear, Scale::kAnalog, 0, -15); }
 
 // Whether all that matters to a listener is the level that one input ends at.
 bool HeedsOnlyItsInput(const Listener& listener) {
@@ -195,7 +192,26 @@ uint32_t Planner::KeepContext() {
   }
   contexts_[index] = std::make_unique<Context>(Context{reach_, rivals_, reach_.distances});
   contexts_[index]->distances.resize(rivals_.stride, Rivals::kOutOfRange);
+  contexts_[index]->sources = rivals_.nodes;
   return index;
+}
+
+void Planner::ReadRivalsAt(std::span<const NodeId> leaders) {
+  for (const std::unique_ptr<Context>& context : contexts_) {
+    if (!context || context->owner == 0) continue;
+    bool moved = false;
+    for (size_t rival = 0; rival < context->sources.size(); ++rival) {
+      const NodeId leader = leaders[context->rivals.nodes[rival]];
+      moved |= std::exchange(context->sources[rival], leader) != leader;
+    }
+    const NodeId driver = context->reach.driver;
+    if (!moved || !netlist_.part(driver).adopted) continue;
+    const Node& node = netlist_.node(driver);
+    const std::span slots(store_.words() + node.slots, node.variant_mask + 1);
+    const auto slot = std::ranges::find(slots, kMemoised, CodeOf);
+    if (slot == slots.end()) continue;
+    std::ranges::copy(context->sources, &store_[PlaceOf(*slot) + kFirstRival]);
+  }
 }
 
 StoredList Planner::TraceVariant(NodeId driver, const TickRule& rule) {
@@ -288,14 +304,14 @@ ListSlot Planner::RecallByLevels(Context& context, const TickRule& rule) {
   size_t active = 0;
   for (uint32_t rival = 0; rival < rivals.nodes.size(); ++rival) {
     active_[active] = rival;
-    active += outputs[rivals.nodes[rival]] != 0 ? 1 : 0;
+    active += outputs[context.sources[rival]] != 0 ? 1 : 0;
   }
   for (size_t first = 0; first < rivals.stride; first += sizeof(Bytes)) {
     const Bytes own = LoadBytes(&context.distances[first]);
     Bytes level = Reduced(Spread(std::min(rule.from, rule.to)), own);
     for (const uint32_t rival : std::span(active_).first(active)) {
       const Bytes losses = LoadBytes(&rivals.distances[rival * rivals.stride + first]);
-      level = Max(level, Reduced(Spread(outputs[rivals.nodes[rival]]), losses));
+      level = Max(level, Reduced(Spread(outputs[context.sources[rival]]), losses));
     }
     StoreBytes(floor + first, Min(level, Reduced(Spread(std::max(rule.from, rule.to)), own)));
   }

@@ -45,6 +45,9 @@ class Planner {
     return memo_.ListAt(shortcut.slot);
   }
 
+  // Has the memo read each rival's output at the node that this names for it.
+  void ReadRivalsAt(std::span<const NodeId> leaders);
+
   // layout.cc.
   const std::vector<NodeId>& ListenersOf(NodeId driver);
   void Renumber(std::span<const NodeId> numbers);
@@ -94,6 +97,7 @@ class Planner {
     Rivals rivals;
     std::vector<uint8_t> distances;  // The driver's own, padded like a rival's.
     std::vector<uint16_t> samples;   // Of recalls, by variant.
+    std::vector<NodeId> sources;     // Where each rival's output is read.
     uint32_t owner = 0;
     int misses = 0;  // Of the memo; negative once they no longer count.
   };

@@ -64,6 +64,7 @@ Tier::Tier(Grid& grid, const Limits& limits)
 
 void Tier::CompileAll() {
   machine_.FlushUses();
+  machine_.Unbundle();
   machine_.CountOutages();
   netlist_.BeginAttempt();
   grid_.cells().ForEachBlock([&](CellId cell, CellWord word) {
@@ -76,6 +77,13 @@ void Tier::CompileAll() {
   }
   machine_.MakeRoom();
   cells_at_start_ = grid_.cells().id_limit();
+  grid_has_work_ = grid_.HasWorkToFinishTick();
+  machine_.Bundle();
+}
+
+void Tier::Renumber() {
+  machine_.FlushUses();
+  machine_.ReverseLayout();
 }
 
 void Tier::HandOver() {
@@ -125,6 +133,7 @@ void Tier::RunGridEntry() {
 }
 
 void Tier::FinishTickOnGrid() {
+  machine_.Unbundle();
   grid_.JoinTick(now());
   Excursion([&] { grid_.FinishTick(); });
   grid_has_work_ = grid_.HasWorkToFinishTick();
@@ -144,6 +153,7 @@ bool Tier::PressButton(NodeId id) {
 
 void Tier::ApplyOnGrid(const Edit& edit) {
   machine_.FlushUses();
+  machine_.Unbundle();
   const CellId cell = grid_.cells().At(edit.pos);
   if (NeedsRelease(edit, netlist_.InfoAt(cell).family)) netlist_.ReleaseAround(cell);
   Excursion([&] { grid_.Apply(edit); });
@@ -277,6 +287,7 @@ int Tier::CountTorchRecords(CellId cell) {
 
 void Tier::Show() {
   machine_.FlushUses();
+  machine_.Unbundle();
   machine_.CountOutages();
   if (std::vector<NodeId>* const runs = machine_.runs()) {
     std::ranges::sort(*runs);

@@ -29,6 +29,8 @@ class Tier final : public Seam {
 
   // Adopts and plans all that can be.
   void CompileAll();
+  // Renumbers the nodes, which otherwise takes a long run.
+  void Renumber();
   // Leaves the whole state to the grid. Only destruction may follow.
   void HandOver();
 

@@ -37,6 +37,17 @@ class TorchLedger {
   }
   int Count(Page page, int64_t now) const { return std::popcount(BitsAt(pages_[page], now)); }
 
+  bool AreAlike(Page a, Page b, int64_t now) const {
+    return BitsAt(pages_[a], now) == BitsAt(pages_[b], now);
+  }
+  // For two that were alike, when only `from` has had records since.
+  void Copy(Page from, Page to) {
+    if (pages_[from].bits == 0) return;
+    if (pages_[to].bits == 0) recent_.push_back(to);
+    pages_[to].bits = pages_[from].bits;
+    pages_[to].last = pages_[from].last;
+  }
+
   // Calls visit(cell, age) for each record that can still count.
   template <typename Visit>
   void ForEachRecord(int64_t now, Visit&& visit) {

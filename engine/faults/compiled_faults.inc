@@ -42,3 +42,5 @@ REDSTEP_FAULT(kBurnoutCountedLate, "burnout-counted-late",
               "Torch records are counted too seldom to catch every burnout")
 REDSTEP_FAULT(kReleaseTooNarrow, "release-too-narrow",
               "An edit leaves compiled the blocks that are two steps from it")
+REDSTEP_FAULT(kBundleSkipsStranger, "bundle-skips-stranger",
+              "Twins are bundled though another block books between them")
