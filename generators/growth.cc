@@ -22,6 +22,7 @@ class Grower {
   void LayNets() {
     PutSource({{}, swarm_.AnyHorizontal()});
     if (draft_.pieces().empty() || !swarm_.Has(Piece::kWire)) return;
+    if (random_.OneIn(5)) return AddFanOut();
     for (int nets = random_.Skewed(1, 2); nets > 0; --nets) random_.OneIn(4) ? AddMesh() : AddBus();
     for (int drivers = random_.Between(0, 2); drivers > 0; --drivers) AddDriver();
   }
@@ -271,6 +272,28 @@ class Grower {
       }
     }
     Tap({port.next(), port.flow}, random_.Below(kTapKinds));
+  }
+
+  // A line of wire with one driver and many readers, most of them alike. Engines
+  // merge such twins, and must mind who comes between them.
+  void AddFanOut() {
+    Port port = NeedOutlet();
+    if (!IsHorizontal(port.flow)) return;
+    twin_ = swarm_.Draw(swarm_.OneOf(kDiodes).value_or(Piece::kWire));
+    for (int length = random_.Between(2, 4); length > 0; --length) {
+      port.pos = port.next();
+      if (!draft_.Put(port, Piece::kWire)) return;
+      for (const Dir side : {Clockwise(port.flow), Anticlockwise(port.flow)}) {
+        const Port reader = {port.pos + side, side};
+        if (random_.OneIn(3)) {
+          draft_.PutOneOf({reader.pos + Dir::kDown, side}, {Piece::kWallTorch});
+        } else if (random_.OneIn(4)) {
+          draft_.PutOneOf(reader, kDiodes);
+        } else if (draft_.Put(reader, Aimed(twin_, side)) && random_.OneIn(2)) {
+          draft_.PutOneOf({reader.next(), side}, kDiodes);
+        }
+      }
+    }
   }
 
   // The port is beside a wire, and points away from it.
