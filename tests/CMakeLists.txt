@@ -36,7 +36,9 @@ file(GLOB_RECURSE python_tests CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} 
 foreach(test IN LISTS python_tests)
   add_test(NAME ${test} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMAND ${PROJECT_SOURCE_DIR}/build/venv/bin/python -m pytest -q -rs ${test})
-  set_tests_properties(${test} PROPERTIES ENVIRONMENT REDSTEP=$<TARGET_FILE:redstep> TIMEOUT 600)
+  # pytest exits 5 when a whole file skips.
+  set_tests_properties(${test} PROPERTIES ENVIRONMENT REDSTEP=$<TARGET_FILE:redstep> TIMEOUT 600
+    SKIP_RETURN_CODE 5)
 endforeach()
 
 # Also built here, for the linter.

@@ -282,7 +282,8 @@ std::optional<Ending> ChildProcess::Finish(absl::Duration timeout) {
   return ending_;
 }
 
-std::string ChildProcess::ErrorTail() const {
+std::string ChildProcess::ErrorTail() {
+  Pump(absl::Now());  // A line of output can overtake what was written here before it.
   size_t begin = 0;
   if (error_tail_.size() == kErrorTailBytes) {
     // The first line is only part of one, unless it is all that there is.

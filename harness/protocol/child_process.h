@@ -54,7 +54,7 @@ class ChildProcess {
   std::optional<Ending> Await(absl::Duration timeout);
 
   // The last lines of its standard error, without control characters.
-  std::string ErrorTail() const;
+  std::string ErrorTail();
 
  private:
   ChildProcess() = default;

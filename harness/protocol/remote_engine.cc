@@ -256,7 +256,10 @@ class RemoteEngine final : public Simulator {
   bool SkipRestOfRun() {
     const absl::Time deadline = absl::Now() + kGrace;
     std::string_view line;
-    for (absl::Time now = absl::Now(); now < deadline; now = absl::Now()) {
+    // One line for each moment and one for the end: reading on would only wade through a flood.
+    for (int64_t lines = std::max<int64_t>(moments_left_, 0) + 1; lines > 0; --lines) {
+      const absl::Time now = absl::Now();
+      if (now >= deadline) break;
       if (child_->ReadLine(deadline - now, MaxLineBytes(), line) != ChildProcess::Read::kLine)
         break;
       // Most lines need no parsing to show that they are not the last.
