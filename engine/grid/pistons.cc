@@ -328,10 +328,13 @@ void CheckPiston(Grid& grid, CellId cell, const StateInfo& self) {
   EventType type = self.on ? kRetract : kExtend;
   if (!self.on) {
     if (!Push(grid, cell, self.facing, /*extending=*/true).Resolve()) return;
-  } else if (const BlockEntity* pushed =
-                 ExtendingAt(grid, grid.Step(cell, self.facing, self.facing), self.facing)) {
-    if (pushed->previous_progress == 0 || pushed->last_ticked == grid.now() ||
-        grid.handling_tick()) {
+  } else {
+    // Unlike PIS-6, this goes by the facing of the block and not of its block entity.
+    const CellId ahead = grid.Step(cell, self.facing, self.facing);
+    const BlockEntity* pushed = MovingAt(grid, ahead);
+    if (pushed != nullptr && pushed->moving.extending && grid.InfoAt(ahead).facing == self.facing &&
+        (pushed->previous_progress == 0 || pushed->last_ticked == grid.now() ||
+         grid.handling_tick())) {
       type = kRetractWithoutPulling;
     }
   }
