@@ -5,6 +5,8 @@ function(redstep_configure target)
   # Designated initialisers leave fields out on purpose.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
     $<$<BOOL:${REDSTEP_WERROR}>:-Werror>)
+  # Debian's Abseil includes <ciso646>, about which libstdc++ has a #warning.
+  target_compile_options(${target} PRIVATE -Wno-cpp)
   # Clang blames us for what std::stable_sort uses inside libstdc++ 12.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 endfunction()

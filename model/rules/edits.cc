@@ -139,8 +139,8 @@ void Apply(World& world, Pos pos, const StandEdit& edit) {
     if (found != world.standing.end()) world.standing.erase(found);
     return;
   }
-  (found != world.standing.end() ? *found : world.standing.emplace_back()) = {
-      {pos, edit.living, edit.items}, world.recorder.Sender()};
+  (found != world.standing.end() ? *found : world.standing.emplace_back()) =
+      Standing{{pos, edit.living, edit.items}, world.recorder.Sender()};
   const BlockState state = world.At(pos);
   if (const auto touched = BehaviourOf(state).touched) touched(world, pos, state);
 }
