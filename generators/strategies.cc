@@ -191,14 +191,15 @@ Case TinyCase(const Palette& palette, uint64_t index) {
   const std::vector<BlockState> alphabet = TinyAlphabet(palette);
   for (const Pos pos : kTinyCells) put(pos, next_digit(alphabet));
 
-  Edit on = {kTinySwitch, UseEdit{}};
-  Edit off = on;
-  if (palette.Has(Piece::kLever) && palette.capabilities().edits.Has(EditKind::kUse)) {
-    put(kTinySwitch, Aimed(palette.Plainest(Piece::kLever), Dir::kUp));
-  } else if (palette.Has(Piece::kRedstoneBlock)) {
-    on.action = SetEdit{{{palette.Plainest(Piece::kRedstoneBlock)}}};
-    off.action = SetEdit{{{kAir}}};
-  }
+  const bool has_lever =
+      palette.Has(Piece::kLever) && palette.capabilities().edits.Has(EditKind::kUse);
+  if (has_lever) put(kTinySwitch, Aimed(palette.Plainest(Piece::kLever), Dir::kUp));
+  const auto turn = [&](bool to_on) -> Step {
+    if (has_lever || !palette.Has(Piece::kRedstoneBlock)) return Edit{kTinySwitch, UseEdit{}};
+    return Edit{kTinySwitch, SetEdit{{{to_on ? palette.Plainest(Piece::kRedstoneBlock) : kAir}}}};
+  };
+  const Step on = turn(true);
+  const Step off = turn(false);
   SortByPos(blocks);
   ChoosePlainOrigin(palette, test_case);
   if (!palette.capabilities().starts.Has(Start::kStructure)) {
