@@ -8,6 +8,7 @@ endif()
 
 option(REDSTEP_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(REDSTEP_LIBFUZZER "Link the programs in tests/fuzz with libFuzzer (Clang)" OFF)
+option(REDSTEP_PRECOMPILE "Precompile common headers, which pays with Clang" OFF)
 option(REDSTEP_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -23,6 +24,7 @@ find_package(ZLIB REQUIRED)
 
 include(GNUInstallDirs)
 include(cmake/targets.cmake)
+redstep_precompile(redstep_headers absl::base)
 
 add_subdirectory(model)
 add_subdirectory(engine)

@@ -3,6 +3,11 @@ include(CMakePackageConfigHelpers)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/redstep)
 install(TARGETS redstep)
+# So that the program runs where libstdc++ is older than the compiler's. Its copy stays hidden from
+# the shared libraries, which keep the system's.
+if(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
+  target_link_options(redstep PRIVATE -static-libstdc++ LINKER:--exclude-libs,libstdc++.a)
+endif()
 install(TARGETS redstep_world redstep_model redstep_engine redstep_engine_base
   redstep_engine_faulty redstep_oracles redstep_generators
   redstep_corpus redstep_conformance EXPORT redstep

@@ -7,8 +7,27 @@ function(redstep_configure target)
     $<$<BOOL:${REDSTEP_WERROR}>:-Werror>)
   # Debian's Abseil includes <ciso646>, about which libstdc++ has a #warning.
   target_compile_options(${target} PRIVATE -Wno-cpp)
-  # Clang blames us for what std::stable_sort uses inside libstdc++ 12.
+  # Clang blames us for the std::aligned_storage in Debian's RapidCheck.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+  if(TARGET ${precompiled})
+    target_precompile_headers(${target} REUSE_FROM ${precompiled})
+  endif()
+endfunction()
+
+# Under REDSTEP_PRECOMPILE, the targets that follow in this folder and below share these headers,
+# and any more that are given. They must be optimised alike, and all link the library.
+function(redstep_precompile target library)
+  if(REDSTEP_PRECOMPILE)
+    unset(precompiled)
+    file(CONFIGURE OUTPUT ${target}.cc CONTENT "")
+    add_library(${target} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${target}.cc)
+    redstep_configure(${target})
+    target_link_libraries(${target} PRIVATE ${library})
+    target_precompile_headers(${target} PRIVATE <algorithm> <filesystem> <functional> <map> <set>
+      <variant> <absl/container/flat_hash_map.h> <absl/status/statusor.h>
+      <absl/strings/str_format.h> ${ARGN})
+    set(precompiled ${target} PARENT_SCOPE)
+  endif()
 endfunction()
 
 # Other projects call the target redstep_<name> redstep::<name>.

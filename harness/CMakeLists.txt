@@ -26,4 +26,6 @@ target_compile_definitions(redstep PRIVATE REDSTEP_VERSION="${PROJECT_VERSION}")
 set_target_properties(redstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # The commands only parse and print, and their libraries are slow to optimise. Not -O0: the linker
 # would give the whole program these files' copies of std::string and other templates.
-target_compile_options(redstep PRIVATE $<$<CONFIG:Release>:-O1>)
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-O[23]")
+  target_compile_options(redstep PRIVATE $<$<CONFIG:Release>:-O1>)
+endif()

@@ -8,18 +8,23 @@ permissions:
 jobs:
   fuzz:
     runs-on: ubuntu-24.04
+    container: debian:forky
     timeout-minutes: 60
     strategy:
       fail-fast: false
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
+      - name: Install the toolchain
+        run: |
+          apt-get update && apt-get install -y ca-certificates git g++ pipx
+          pipx install --global cmake
+      - uses: actions/checkout@v7
       - run: >-
           ./dev fuzz --seed ${{ github.run_id }} --shard ${{ matrix.shard }}/4 --time 30m
           --controller both --corpus findings --junit findings/junit.xml
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: findings-${{ matrix.shard }}
           path: findings

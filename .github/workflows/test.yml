@@ -6,11 +6,13 @@ jobs:
   test:
     runs-on: ubuntu-24.04
     timeout-minutes: 40
-    # Ubuntu's Chromium is a snap, which the report's test cannot drive.
-    container: debian:13
+    container: debian:forky
     steps:
-      - run: apt-get update && apt-get install -y ca-certificates git
-      - uses: actions/checkout@v4
+      - name: Install the toolchain
+        run: |
+          apt-get update && apt-get install -y ca-certificates git g++ python3.15-venv pipx
+          pipx install --global cmake
+      - uses: actions/checkout@v7
       - run: git config --global --add safe.directory '*'
       - run: ./dev lint
       - run: ./dev test

@@ -3,9 +3,14 @@ on: [push, pull_request]
 jobs:
   fuzz:
     runs-on: ubuntu-24.04
+    container: debian:forky
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/checkout@v4
+      - name: Install the toolchain
+        run: |
+          apt-get update && apt-get install -y ca-certificates git g++ pipx
+          pipx install --global cmake
+      - uses: actions/checkout@v7
+      - uses: actions/checkout@v7
         with:
           repository: OWNER/redstep # Wherever you got redstep from.
           path: redstep
@@ -14,7 +19,7 @@ jobs:
           redstep/dev fuzz --engine exec:./my-adapter --seed ${{ github.sha }} --time 5m
           --corpus findings --junit findings/junit.xml
       - if: failure()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: findings
           path: findings

@@ -5,6 +5,7 @@ import os
 import re
 from pathlib import Path
 
+import nucleation
 import pytest
 
 ROOT = Path(__file__).parents[2]
@@ -12,11 +13,6 @@ ADAPTER = "harness/protocol/adapters/nucleation_adapter.py"
 ENGINES = ["mc-tick", "redpiler", "redpiler-optimised"]
 DEPARTURES = sorted((ROOT / "corpus/cases/departures").glob("*.json"))
 IS_CI = "REDSTEP_REQUIRE_SHARED" in os.environ
-
-if IS_CI:
-    import nucleation
-else:
-    nucleation = pytest.importorskip("nucleation", reason="its wheels need Python 3.12")
 
 
 def engine_of(path):

@@ -1,5 +1,5 @@
 # Someone else's project. It fetches redstep if given a git URL, and otherwise finds it installed.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(lamp_engine CXX)
 
 if(REDSTEP_URL)
