@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>  // Debian 12's Abseil forgets it.
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"

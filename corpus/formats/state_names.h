@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>  // Debian 12's Abseil forgets it.
 #include <string>
 
 #include "absl/container/node_hash_map.h"

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstdint>  // Debian 12's Abseil forgets it.
 #include <map>
 #include <optional>
 #include <set>
