@@ -7,11 +7,11 @@
 #include <tuple>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/container/flat_hash_set.h"
 #include "corpus/formats/case_file.h"
 #include "corpus/formats/case_json.h"
 #include "corpus/formats/input_limits.h"
 #include "corpus/formats/json_parts.h"
+#include "corpus/formats/sections.h"
 #include "model/world/block_text.h"
 
 namespace redstep {
@@ -190,6 +190,7 @@ Case ReadWholeCase(JsonValue root, std::vector<Cell> plain_blocks, SchematicLoad
   if (test_case.start != Start::kAsIs) CheckPaste(root, test_case);
   if (const auto watch = root.Find("watch")) test_case.watch = PartReader().Corners(*watch);
   if (const auto steps = root.Find("steps")) test_case.steps = parts.AllSteps(*steps);
+  root.Fail(CheckSections(test_case));
   return test_case;
 }
 
@@ -225,16 +226,6 @@ absl::Status CheckStartingBlocks(const Case& test_case) {
   for (const Cell& cell : test_case.world.blocks) {
     if (const absl::Status status = CheckStartingBlock(test_case, cell); !status.ok()) {
       return Within(absl::StrFormat("blocks[\"%s\"]", ToString(cell.pos)), status);
-    }
-  }
-  absl::flat_hash_set<Pos> sections;
-  std::optional<Pos> last;
-  for (const Cell& cell : test_case.world.blocks) {
-    const Pos section = {cell.pos.x >> 4, cell.pos.y >> 4, cell.pos.z >> 4};
-    if (std::exchange(last, section) != section) sections.insert(section);
-    if (sections.size() > kMaxSections) {
-      return BadInput("the blocks are scattered over more than the limit of %d cubes of 16 a side",
-                      kMaxSections);
     }
   }
   return absl::OkStatus();

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <set>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "corpus/formats/case_reader.h"
 #include "corpus/formats/game_versions.h"
@@ -12,11 +13,6 @@
 
 namespace redstep {
 namespace {
-
-template <size_t kCount>
-bool IsAmong(std::string_view key, const std::array<std::string_view, kCount>& keys) {
-  return std::ranges::find(keys, key) != keys.end();
-}
 
 std::string StateText(NbtValue state) {
   if (state.type() == NbtType::kString) return std::string(state.Text());
@@ -30,12 +26,26 @@ std::string StateText(NbtValue state) {
   return text + ']';
 }
 
+std::string_view BlockNameIn(std::string_view state) {
+  return WithoutNamespace(state.substr(0, state.find_first_of("[{")));
+}
+
+// By name alone: a palette may be long, and its unused entries need not be understood.
+bool IsAir(std::string_view state) {
+  constexpr std::array<std::string_view, 3> kAirNames = {"air", "cave_air", "void_air"};
+  std::string name = absl::AsciiStrToLower(std::string(BlockNameIn(state)));
+  absl::StripAsciiWhitespace(&name);
+  return std::ranges::contains(kAirNames, WithoutNamespace(name));
+}
+
 void NoteDroppedData(std::string_view key, NbtValue value, Notes& notes) {
   constexpr std::array<std::string_view, 7> kBookkeeping = {"id", "Id", "Pos",       "x",
                                                             "y",  "z",  "keepPacked"};
   constexpr std::array<std::string_view, 7> kSign = {"back_text", "Color", "GlowingText", "Text2",
                                                      "Text3",     "Text4", "is_waxed"};
-  if (value.is_blank() || IsAmong(key, kBookkeeping) || IsAmong(key, kSign)) return;
+  if (value.is_blank() || std::ranges::contains(kBookkeeping, key) ||
+      std::ranges::contains(kSign, key))
+    return;
   if (key == "front_text" || key == "Text1") {
     notes.Add("sign text is left out");
   } else if (key == "LootTable") {
@@ -56,39 +66,66 @@ size_t KeepLastAtEachPosition(std::vector<Entry>& entries) {
   return dropped;
 }
 
+void CheckPaletteSize(NbtValue where, size_t entries) {
+  if (entries > kMaxPaletteEntries) {
+    where.Fail(BadInput("the palette is over the limit of %d entries", kMaxPaletteEntries));
+  }
+}
+
 }  // namespace
 
 void AddToPalette(Palette& palette, NbtValue state) {
-  if (palette.size() >= kMaxPaletteEntries) {
-    state.Fail(BadInput("the palette is over the limit of %d entries", kMaxPaletteEntries));
-  }
+  CheckPaletteSize(state, palette.size() + 1);
   palette.emplace_back(StateText(state));
 }
 
 Palette PaletteOf(NbtValue list) {
+  size_t entries = 0;  // Counted first, as they take far more memory than in the file.
+  list.ForEachElement([&](NbtValue /*state*/) { CheckPaletteSize(list, ++entries); });
   Palette palette;
   list.ForEachElement([&](NbtValue state) { AddToPalette(palette, state); });
   return palette;
 }
 
+PaletteUse::PaletteUse(const std::optional<std::string>& state) : is_air(!state || IsAir(*state)) {}
+
 Importer::Importer(std::optional<NbtValue> data_version, int if_unstated, Notes& notes)
     : data_version_(data_version ? data_version->Int(INT32_MIN, INT32_MAX) : if_unstated),
       notes_(notes) {}
 
+void Importer::Count(NbtValue where, Pos pos, PaletteUse& use) {
+  use.is_used = true;
+  if (!use.is_air) CountBlocks(where, pos, 1);
+}
+
+void Importer::CountBlocks(NbtValue where, Pos pos, int count) {
+  constexpr int kWorldHeight = kMaxY - kMinY + 1;
+  block_count_ += count;
+  if (block_count_ > kMaxBlocks) {
+    where.Fail(BadInput("the blocks are over the limit of %d", kMaxBlocks));
+  }
+  sections_.Add(pos);
+  if ((sections_.ok() && bounds_ && bounds_->Contains(pos)) || !where.ok()) return;
+  bounds_ = bounds_.value_or(Box{pos, pos}).Including(pos);
+  if (SizeOf(*bounds_).y > kWorldHeight) {
+    where.Fail(BadInput("the blocks span more than the world height of %d", kWorldHeight));
+  }
+  where.Fail(CheckWithinBorder(pos, Pos{}));
+  where.Fail(sections_.status());
+}
+
 std::vector<BlockState> Importer::Resolve(NbtValue where, const Palette& palette,
-                                          const std::vector<int64_t>& uses,
-                                          std::vector<Cell>& cells) {
+                                          const std::vector<PaletteUse>& uses) {
   constexpr size_t kMostNamed = 24;
   std::vector<BlockState> states(palette.size());
-  int64_t count = 0;
   absl::Status first_error;
   std::set<std::string> unknown;
   for (size_t index = 0; index < palette.size() && unknown.size() < kMostNamed; ++index) {
-    if (uses[index] == 0) continue;
+    if (!uses[index].is_used) continue;
     if (!palette[index]) where.Fail(BadInput("the palette has no entry %d", index));
     if (!where.ok()) return states;
     const std::string_view text = *palette[index];
-    const std::string name = Excerpt(WithoutNamespace(text.substr(0, text.find_first_of("[{"))));
+    const std::string name = Excerpt(BlockNameIn(text));
     if (unknown.contains(name)) continue;
     const absl::StatusOr<BlockState> state = SavedState(text, data_version_);
     if (!state.ok()) {
@@ -98,7 +135,6 @@ std::vector<BlockState> Importer::Resolve(NbtValue where, const Palette& palette
       notes_.AddIf(*state != kAir, "read as plain air", name);
     } else {
       states[index] = *state;
-      count += uses[index];
     }
   }
   if (unknown.size() > 1) {
@@ -106,16 +142,13 @@ std::vector<BlockState> Importer::Resolve(NbtValue where, const Palette& palette
                         absl::StrJoin(unknown, ", ")));
   }
   where.Fail(first_error);
-  if (const int64_t total = count + std::ssize(world_.blocks); total > kMaxBlocks) {
-    where.Fail(BadInput("%d blocks are over the limit of %d", total, kMaxBlocks));
-  }
-  if (where.ok()) cells.reserve(count);
   return states;
 }
 
 // A counting sort.
-void Importer::AppendSortedByX(const std::vector<Cell>& layer, int least_x, int width,
-                               std::vector<Cell>& cells) {
+void Importer::AddSortedByX(const std::vector<Cell>& layer, int least_x, int width) {
+  std::vector<Cell>& cells = world_.blocks;
+  cells.reserve(block_count_);
   std::vector<size_t> next(width);
   for (const Cell& cell : layer) ++next[cell.pos.x - least_x];
   std::exclusive_scan(next.begin(), next.end(), next.begin(), cells.size());
@@ -123,12 +156,9 @@ void Importer::AppendSortedByX(const std::vector<Cell>& layer, int least_x, int 
   for (const Cell& cell : layer) cells[next[cell.pos.x - least_x]++] = cell;
 }
 
-void Importer::AddCells(std::vector<Cell> cells) {
-  if (world_.blocks.empty()) {
-    world_.blocks = std::move(cells);
-  } else {
-    world_.blocks.insert(world_.blocks.end(), cells.begin(), cells.end());
-  }
+void Importer::AddCell(Cell cell) {
+  world_.blocks.reserve(block_count_);
+  if (cell.state != kAir) world_.blocks.push_back(cell);
 }
 
 void Importer::EndBlocks() {

@@ -13,6 +13,7 @@
 #include "corpus/formats/input_limits.h"
 #include "corpus/formats/nbt.h"
 #include "corpus/formats/notes.h"
+#include "corpus/formats/sections.h"
 #include "model/world/case.h"
 
 namespace redstep {
@@ -22,6 +23,14 @@ using Palette = std::vector<std::optional<std::string>>;
 void AddToPalette(Palette& palette, NbtValue state);  // A string, or Name and Properties.
 Palette PaletteOf(NbtValue list);
 
+// Whether a file uses an entry of its palette.
+struct PaletteUse {
+  explicit PaletteUse(const std::optional<std::string>& state);
+
+  bool is_air;
+  bool is_used = false;
+};
+
 // Builds a case from the parts that all kinds of schematic share. Errors go to
 // the document of the value at fault.
 class Importer {
@@ -29,17 +38,23 @@ class Importer {
   Importer(std::optional<NbtValue> data_version, int if_unstated, Notes& notes);
 
   Notes& notes() { return notes_; }
-  // The states of the entries that have `uses`; the others need not be
-  // understood. Room is made for the cells that are not air.
-  std::vector<BlockState> Resolve(NbtValue where, const Palette& palette,
-                                  const std::vector<int64_t>& uses, std::vector<Cell>& cells);
 
-  // Fills a box by ascending y, then z, then x. `indices.Next()` gives each
-  // cell's palette index, or a negative number if there is none left, and
-  // `HasMore()` whether data is left over.
+  // A reader goes through its blocks twice. First it counts them all, which
+  // holds them to the limits before they take memory; then it adds them.
+  void Count(NbtValue where, Pos pos, PaletteUse& use);
+  // The states of the entries that were counted; the others need not be understood.
+  std::vector<BlockState> Resolve(NbtValue where, const Palette& palette,
+                                  const std::vector<PaletteUse>& uses);
+
+  // The two passes for a box, by ascending y, then z, then x. `indices.Next()`
+  // gives each cell's palette index, or a negative number if there is none
+  // left, and `HasMore()` whether data is left over.
   template <typename Indices>
-  void AddBox(NbtValue where, Pos corner, Pos size, const Palette& palette, Indices indices);
-  void AddCells(std::vector<Cell> cells);  // In any order.
+  std::vector<BlockState> CountBox(NbtValue where, Pos corner, Pos size, const Palette& palette,
+                                   Indices indices);
+  template <typename Indices>
+  void AddBox(Pos corner, Pos size, const std::vector<BlockState>& states, Indices indices);
+  void AddCell(Cell cell);  // In any order.
   // Of two blocks at one position the later stays. All else comes after this.
   void EndBlocks();
 
@@ -51,8 +66,9 @@ class Importer {
   Case Finish(std::optional<Pos> saved_at) &&;
 
  private:
-  static void AppendSortedByX(const std::vector<Cell>& layer, int least_x, int width,
-                              std::vector<Cell>& cells);
+  // Of one cube and one height, as `pos` is.
+  void CountBlocks(NbtValue where, Pos pos, int count);
+  void AddSortedByX(const std::vector<Cell>& layer, int least_x, int width);
   BlockState StateOf(NbtValue state) const;
   Items ItemsOf(NbtValue list, int slots);
   std::optional<ItemStack> StackOf(NbtValue tag);
@@ -62,34 +78,51 @@ class Importer {
 
   int data_version_;
   Notes& notes_;
+  // Of the blocks that were counted.
+  int64_t block_count_ = 0;
+  std::optional<Box> bounds_;
+  SectionCounter sections_;
+
   Snapshot world_;
   std::set<std::pair<Pos, Block>> scheduled_;
   absl::flat_hash_map<std::string, Item> items_;
 };
 
 template <typename Indices>
-void Importer::AddBox(NbtValue where, Pos corner, Pos size, const Palette& palette,
-                      Indices indices) {
+std::vector<BlockState> Importer::CountBox(NbtValue where, Pos corner, Pos size,
+                                           const Palette& palette, Indices indices) {
   where.Fail(CheckSchematicSize(size));
-  if (!where.ok() || VolumeOf(size) == 0) return;
-  // Counting first refuses a box before it takes memory, and takes no more than it needs.
-  std::vector<int64_t> uses(palette.size());
-  Indices counted = indices;
-  for (auto left = static_cast<int64_t>(VolumeOf(size)); left > 0; --left) {
-    const int64_t index = counted.Next();
-    if (index < 0 || index >= std::ssize(uses)) {
-      where.Fail(index < 0 ? BadInput("the last %d cells of the box are missing", left)
-                           : BadInput("the palette has no entry %d", index));
-      return;
+  if (!where.ok() || VolumeOf(size) == 0) return {};
+  std::vector<PaletteUse> uses(palette.begin(), palette.end());
+  auto left = static_cast<int64_t>(VolumeOf(size));
+  for (int y = 0; y < size.y; ++y) {
+    for (int z = 0; z < size.z && where.ok(); ++z) {
+      int blocks = 0;
+      for (int x = corner.x; x < corner.x + size.x; ++x, --left) {
+        const int64_t index = indices.Next();
+        if (index < 0 || index >= std::ssize(uses)) {
+          where.Fail(index < 0 ? BadInput("the last %d cells of the box are missing", left)
+                               : BadInput("the palette has no entry %d", index));
+          return {};
+        }
+        uses[index].is_used = true;
+        blocks += uses[index].is_air ? 0 : 1;
+        // One look serves for all of the row that lies in one cube.
+        if (((x & 15) == 15 || x + 1 == corner.x + size.x) && blocks > 0) {
+          CountBlocks(where, {x & ~15, corner.y + y, corner.z + z}, std::exchange(blocks, 0));
+        }
+      }
     }
-    ++uses[index];
   }
-  if (counted.HasMore())
+  if (where.ok() && indices.HasMore())
     where.Fail(BadInput("there are more cells than the box of %s has", ToString(size)));
-  std::vector<Cell> cells;
-  const std::vector<BlockState> states = Resolve(where, palette, uses, cells);
-  if (!where.ok()) return;
+  return Resolve(where, palette, uses);
+}
 
+template <typename Indices>
+void Importer::AddBox(Pos corner, Pos size, const std::vector<BlockState>& states,
+                      Indices indices) {
+  if (VolumeOf(size) == 0) return;
   std::vector<Cell> layer;
   for (int y = 0; y < size.y; ++y) {
     layer.clear();
@@ -99,9 +132,8 @@ void Importer::AddBox(NbtValue where, Pos corner, Pos size, const Palette& palet
         if (state != kAir) layer.push_back({corner + Pos{x, y, z}, state});
       }
     }
-    AppendSortedByX(layer, corner.x, size.x, cells);
+    AddSortedByX(layer, corner.x, size.x);
   }
-  AddCells(std::move(cells));
 }
 
 // One for each kind of file. Errors go to the document.

@@ -19,7 +19,7 @@ inline constexpr int kMaxNbtDepth = 512;  // As in the game.
 inline constexpr int64_t kMaxVolume = 250'000'000;
 inline constexpr int kMaxSide = 65'535;            // Of a schematic, as in Sponge's.
 inline constexpr int64_t kMaxBlocks = 50'000'000;  // Of a schematic, without air.
-// Cubes of 16 cells a side that hold a starting block. An engine pays for each.
+// Cubes of 16 cells a side that a case starts with or edits. An engine pays for each.
 inline constexpr size_t kMaxSections = 65'000;
 inline constexpr int kMaxPaletteEntries = 1 << 20;
 // Of a local position. Any cell of the world can be named from any origin.

@@ -53,12 +53,12 @@ class TreeBuilder final : public nlohmann::json_sax<Json> {
   TreeBuilder(std::string_view bulk, TakeMember take) : bulk_(bulk), take_(take) {}
 
   absl::StatusOr<Json> Parse(std::string_view text) && {
-    if (text.substr(0, 4).find('\0') != std::string_view::npos && !text.starts_with("\x1f\x8b")) {
+    if (text.substr(0, 4).contains('\0') && !text.starts_with("\x1f\x8b")) {
       return BadInput("this is UTF-16 or not text at all; save it as UTF-8");
     }
     if (!Json::sax_parse(text.begin(), text.end(), this)) return error_;
     // The library takes a NUL for the end of the text.
-    if (text.find('\0') != std::string_view::npos) return BadInput("a NUL byte follows the JSON");
+    if (text.contains('\0')) return BadInput("a NUL byte follows the JSON");
     return std::move(root_);
   }
 
@@ -193,7 +193,7 @@ size_t JsonValue::Choice(std::span<const std::string_view> words) const {
 
 void JsonValue::AllowOnly(std::initializer_list<std::string_view> keys) const {
   ForEachMember([&](std::string_view key, JsonValue /*value*/) {
-    if (std::find(keys.begin(), keys.end(), key) != keys.end()) return;
+    if (std::ranges::contains(keys, key)) return;
     Fail(BadInput("unknown key \"%s\"; use %s", Excerpt(key), Listed(keys)));
   });
 }

@@ -19,7 +19,8 @@ int BitsPerCell(size_t palette_size) {
 // Indices fill each long from its lowest bit, and run over into the next.
 class PackedIndices {
  public:
-  PackedIndices(std::string_view longs, int bits) : rest_(longs), bits_(bits) {}
+  PackedIndices(NbtValue array, size_t palette_size)
+      : longs_(array.ArrayBytes(NbtType::kLongArray)), bits_(BitsPerCell(palette_size)) {}
 
   int64_t Next() {
     const uint64_t mask = (uint64_t{1} << bits_) - 1;
@@ -28,9 +29,8 @@ class PackedIndices {
       held_ >>= bits_;
       held_bits_ -= bits_;
     } else {
-      if (rest_.empty()) return -1;
-      const uint64_t word = BigEndian(rest_.substr(0, sizeof(word)));
-      rest_.remove_prefix(sizeof(word));
+      if (longs_.AtEnd()) return -1;
+      const uint64_t word = BigEndian(longs_.Take(sizeof(word)));
       index |= word << held_bits_;
       held_ = word >> (bits_ - held_bits_);
       held_bits_ += 64 - bits_;
@@ -38,10 +38,10 @@ class PackedIndices {
     return static_cast<int64_t>(index & mask);
   }
 
-  bool HasMore() const { return rest_.find_first_not_of('\0') != std::string_view::npos; }
+  bool HasMore() { return !longs_.RestIsZero(); }
 
  private:
-  std::string_view rest_;
+  ArrayReader longs_;
   int bits_;
   uint64_t held_ = 0;
   int held_bits_ = 0;
@@ -97,6 +97,23 @@ std::vector<Region> RegionsOf(NbtValue root) {
     region.lowest = region.lowest - corners.from;
   }
   return regions;
+}
+
+void ReadBlocks(const std::vector<Region>& regions, Importer& importer) {
+  std::vector<std::vector<BlockState>> states;
+  for (const Region& region : regions) {
+    const Palette palette = PaletteOf(region.tag["BlockStatePalette"]);
+    const NbtValue data = region.tag["BlockStates"];
+    states.push_back(importer.CountBox(data, region.lowest, region.size, palette,
+                                       PackedIndices(data, palette.size())));
+    if (!data.ok()) return;
+  }
+  for (size_t index = 0; index < regions.size(); ++index) {
+    const Region& region = regions[index];
+    importer.AddBox(region.lowest, region.size, states[index],
+                    PackedIndices(region.tag["BlockStates"], states[index].size()));
+  }
+  importer.EndBlocks();
 }
 
 void ReadPendingTicks(const std::vector<Region>& regions, Importer& importer) {
@@ -172,14 +189,7 @@ Case ReadLitematic(NbtValue root, Notes& notes) {
   // Files from before 1.13 state no data version.
   Importer importer(root.Find("MinecraftDataVersion"), version < 5 ? 0 : kDataVersion, notes);
   const std::vector<Region> regions = RegionsOf(root);
-  for (const Region& region : regions) {
-    const Palette palette = PaletteOf(region.tag["BlockStatePalette"]);
-    const NbtValue states = region.tag["BlockStates"];
-    importer.AddBox(
-        states, region.lowest, region.size, palette,
-        PackedIndices(states.ArrayBytes(NbtType::kLongArray), BitsPerCell(palette.size())));
-  }
-  importer.EndBlocks();
+  ReadBlocks(regions, importer);
   for (const Region& region : regions) {
     region.tag.ForEachIn("TileEntities", [&](NbtValue tag) {
       importer.AddBlockEntity(region.lowest + tag.Position(), tag);

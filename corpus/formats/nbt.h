@@ -11,6 +11,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "corpus/formats/errors.h"
+#include "corpus/formats/gzip.h"
 #include "model/world/geometry.h"
 
 // The game's binary tree format. A value is held as its bytes and read in
@@ -46,9 +47,6 @@ NbtType ElementOfArray(NbtType type);
 // A well-formed value.
 class Nbt {
  public:
-  // From the content of a file, compressed or not.
-  static absl::StatusOr<Nbt> FromFile(std::string bytes);
-
   static Nbt Integer(NbtType type, int64_t value);
   static Nbt Byte(int value) { return Integer(NbtType::kByte, value); }
   static Nbt Int(int64_t value) { return Integer(NbtType::kInt, value); }
@@ -71,10 +69,62 @@ class Nbt {
   std::string ToFile() const;
 
  private:
+  friend class NbtFile;
   Nbt(NbtType type, std::string payload) : type_(type), payload_(std::move(payload)) {}
 
   NbtType type_;
   std::string payload_;
+};
+
+// What follows the held start of a huge array.
+struct ArrayTail {
+  Inflater inflater;
+  size_t size;
+};
+
+// The value in a file. Of a huge array in a compressed file it holds only the
+// start, so that a box can be refused without first taking its memory.
+class NbtFile {
+ public:
+  static constexpr size_t kHugeArrayBytes = size_t{1} << 20;
+
+  // From the content of a file, compressed or not.
+  static absl::StatusOr<NbtFile> Parse(std::string bytes);
+  explicit NbtFile(Nbt root) : root_(std::move(root)) {}
+
+  const Nbt& root() const { return root_; }
+  // Null unless these elements of an array in the root are only its start.
+  const ArrayTail* TailAfter(std::string_view elements) const;
+
+ private:
+  Nbt root_;
+  std::map<size_t, ArrayTail> tails_;  // By where in the root's payload they belong.
+};
+
+// Goes once through the bytes of an array's elements.
+class ArrayReader {
+ public:
+  ArrayReader(std::string_view held, const ArrayTail* tail) : rest_(held), tail_(tail) {}
+  ArrayReader(const ArrayReader&) = delete;
+  ArrayReader& operator=(const ArrayReader&) = delete;
+
+  bool AtEnd() { return rest_.empty() && !Refill(); }
+  // The next element, whose width this must be. Not at the end.
+  std::string_view Take(size_t width) {
+    const std::string_view element(rest_.data(), width);
+    rest_.remove_prefix(width);
+    return element;
+  }
+  // Reads on to the end.
+  bool RestIsZero();
+
+ private:
+  bool Refill();
+
+  std::string_view rest_;
+  const ArrayTail* tail_;
+  std::optional<ArrayTail> unread_;
+  std::string piece_;
 };
 
 class NbtValue;
@@ -87,11 +137,13 @@ using ListSizes = std::map<const char*, size_t>;
 class NbtDocument : public FirstError {
  public:
   explicit NbtDocument(const Nbt& root) : root_(root) {}
+  explicit NbtDocument(const NbtFile& file) : root_(file.root()), file_(&file) {}
   NbtValue root();
 
  private:
   friend class NbtValue;
   const Nbt& root_;
+  const NbtFile* file_ = nullptr;
   ListSizes list_sizes_;
 };
 
@@ -114,7 +166,7 @@ class NbtValue {
   int Int(int least, int most) const { return static_cast<int>(Integer(least, most)); }
   double Real() const;
   std::string_view Text() const;
-  std::string_view ArrayBytes(NbtType type) const;
+  ArrayReader ArrayBytes(NbtType type) const;
   // Three numbers, rounded down: a list, an array, or the members x, y and z.
   Pos Position() const;
 

@@ -4,6 +4,7 @@
 #include "corpus/formats/files.h"
 #include "corpus/formats/format.h"
 #include "corpus/formats/importer.h"
+#include "corpus/formats/sections.h"
 #include "corpus/formats/snbt.h"
 
 namespace redstep {
@@ -13,9 +14,8 @@ namespace {
 // tag, whose name is 22 bytes long.
 bool IsBedrock(std::string_view content) {
   using std::string_view_literals::operator""sv;
-  return content.starts_with('\n') &&
-         content.find("\x16\0structure_world_origin"sv) != std::string_view::npos &&
-         content.find("\x0e\0format_version"sv) != std::string_view::npos;
+  return content.starts_with('\n') && content.contains("\x16\0structure_world_origin"sv) &&
+         content.contains("\x0e\0format_version"sv);
 }
 
 Case ReadAnyKind(NbtValue root, Notes& notes) {
@@ -43,7 +43,14 @@ absl::Status CheckPositions(const Case& schematic) {
   };
   check(schematic.world.frames);
   check(schematic.world.activity.pending);
+  status.Update(CheckSections(schematic));
   return status;
+}
+
+absl::StatusOr<NbtFile> ParseText(std::string_view text) {
+  absl::StatusOr<Nbt> root = ParseSnbt(text);
+  if (!root.ok()) return root.status();
+  return NbtFile(*std::move(root));
 }
 
 }  // namespace
@@ -54,9 +61,10 @@ absl::StatusOr<Case> ParseSchematic(std::string content, bool is_text,
     return BadInput(
         "this is a Bedrock Edition structure, whose redstone differs; use a Java Edition file");
   }
-  const absl::StatusOr<Nbt> root = is_text ? ParseSnbt(content) : Nbt::FromFile(std::move(content));
-  if (!root.ok()) return root.status();
-  NbtDocument document(*root);
+  const absl::StatusOr<NbtFile> file =
+      is_text ? ParseText(content) : NbtFile::Parse(std::move(content));
+  if (!file.ok()) return file.status();
+  NbtDocument document(*file);
   Notes gathered;
   Case schematic = ReadAnyKind(document.root(), gathered);
   if (document.ok()) document.Set(CheckPositions(schematic));

@@ -43,7 +43,7 @@ class Parser {
 
   absl::StatusOr<Nbt> Whole() {
     if (text_.starts_with("\xEF\xBB\xBF")) text_.remove_prefix(3);
-    if (text_.substr(0, 4).find('\0') != std::string_view::npos) {
+    if (text_.substr(0, 4).contains('\0')) {
       return BadInput("this is UTF-16 or not text at all; save it as UTF-8");
     }
     Expect('{');

@@ -13,13 +13,12 @@ constexpr int kVersion = 3;
 // Seven bits a byte, lowest first; the top bit says that more follow.
 class Varints {
  public:
-  explicit Varints(std::string_view bytes) : rest_(bytes) {}
+  explicit Varints(NbtValue array) : bytes_(array.ArrayBytes(NbtType::kByteArray)) {}
 
   int64_t Next() {
     int64_t number = 0;
-    for (int shift = 0; shift < 35 && !rest_.empty(); shift += 7) {
-      const auto byte = static_cast<uint8_t>(rest_.front());
-      rest_.remove_prefix(1);
+    for (int shift = 0; shift < 35 && !bytes_.AtEnd(); shift += 7) {
+      const auto byte = static_cast<uint8_t>(bytes_.Take(1).front());
       number |= int64_t{byte & 0x7f} << shift;
       if (byte < 0x80) return number;
     }
@@ -27,7 +26,7 @@ class Varints {
   }
 
   // Some writers pad the array with zeros.
-  bool HasMore() const { return rest_.find_first_not_of('\0') != std::string_view::npos; }
+  bool HasMore() { return !bytes_.RestIsZero(); }
 
   static void Append(uint32_t number, std::string& bytes) {
     for (; number >= 0x80; number >>= 7) bytes += static_cast<char>(number | 0x80);
@@ -35,7 +34,7 @@ class Varints {
   }
 
  private:
-  std::string_view rest_;
+  ArrayReader bytes_;
 };
 
 // An unsigned short.
@@ -77,7 +76,10 @@ void ReadBlocks(NbtValue holder, std::string_view key, Pos size, Importer& impor
     palette[entry] = state;
   });
   const NbtValue data = holder[key];
-  importer.AddBox(data, Pos{}, size, palette, Varints(data.ArrayBytes(NbtType::kByteArray)));
+  const std::vector<BlockState> states =
+      importer.CountBox(data, Pos{}, size, palette, Varints(data));
+  if (!data.ok()) return;
+  importer.AddBox(Pos{}, size, states, Varints(data));
   importer.EndBlocks();
   for (const char* list : {"BlockEntities", "TileEntities"}) {
     holder.ForEachIn(list, [&](NbtValue tag) {

@@ -25,7 +25,7 @@ void ReadBlocks(NbtValue root, Importer& importer) {
   root.Fail(CheckSchematicSize(size));
   const NbtValue list = root.Find("blocks") ? root["blocks"] : root["data"];
   Palette palette = FirstPalette(root, importer.notes());
-  std::vector<int64_t> uses(palette.size());
+  std::vector<PaletteUse> uses(palette.begin(), palette.end());
   const auto numbered = static_cast<int64_t>(palette.size());
   absl::flat_hash_map<std::string, size_t> spelled;
   const auto index_of = [&](NbtValue state) -> size_t {
@@ -36,31 +36,30 @@ void ReadBlocks(NbtValue root, Importer& importer) {
       return index;
     }
     const auto [entry, is_new] = spelled.try_emplace(std::string(state.Text()), palette.size());
-    if (is_new) AddToPalette(palette, state);
-    uses.resize(palette.size());
+    if (is_new) {
+      AddToPalette(palette, state);
+      uses.emplace_back(palette.back());
+    }
     return entry->second;
   };
 
-  std::vector<std::pair<Pos, uint32_t>> indices;
-  std::vector<std::pair<Pos, NbtValue>> block_entities;
   list.ForEachElement([&](NbtValue block) {
     const Pos pos = block["pos"].Position();
     const size_t index = index_of(block["state"]);
     if (!Box{Pos{}, size - Pos{1, 1, 1}}.Contains(pos)) {
       block.Fail(BadInput("%s is outside the size %s", ToString(pos), ToString(size)));
     }
-    if (!block.ok()) return;
-    ++uses[index];
-    indices.emplace_back(pos, index);
+    if (block.ok()) importer.Count(list, pos, uses[index]);
+  });
+  const std::vector<BlockState> states = importer.Resolve(list, palette, uses);
+
+  std::vector<std::pair<Pos, NbtValue>> block_entities;
+  list.ForEachElement([&](NbtValue block) {
+    const Pos pos = block["pos"].Position();
+    importer.AddCell({pos, states[index_of(block["state"])]});
     if (const std::optional<NbtValue> tag = block.Find("nbt"))
       block_entities.emplace_back(pos, *tag);
   });
-  std::vector<Cell> cells;
-  const std::vector<BlockState> states = importer.Resolve(list, palette, uses, cells);
-  for (const auto& [pos, index] : indices) {
-    if (states[index] != kAir) cells.push_back({pos, states[index]});
-  }
-  importer.AddCells(std::move(cells));
   importer.EndBlocks();
   for (const auto& [pos, tag] : block_entities) importer.AddBlockEntity(pos, tag);
 }

@@ -149,6 +149,12 @@ TEST(CaseFile, VeryScatteredBlocksAreRefused) {
   EXPECT_TRUE(ParseCase(CaseText(scattered)).ok());
   scattered.world.blocks.push_back({{0, 16, 0}, State("stone")});
   EXPECT_TRUE(Says(ParseCase(CaseText(scattered)).status(), "more than the limit of 65000 cubes"));
+
+  scattered.world.blocks.pop_back();
+  scattered.steps = {Repeat{2, {Edit{{1, 15, 0}, SetEdit{{{State("stone")}}}}}}};
+  EXPECT_TRUE(ParseCase(CaseText(scattered)).ok());
+  scattered.steps = {Repeat{2, {Edit{{1, 16, 0}, SetEdit{{{State("stone")}}}}}}};
+  EXPECT_TRUE(Says(ParseCase(CaseText(scattered)).status(), "more than the limit of 65000 cubes"));
 }
 
 TEST(CaseFile, BlocksAreLaidOverTheSchematic) {

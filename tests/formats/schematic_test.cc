@@ -149,6 +149,42 @@ TEST(Schematic, DamagedFilesAreRefused) {
   EXPECT_TRUE(Says(error_of(bomb), "inflates past the limit of 335544320 bytes"));
 }
 
+TEST(Schematic, BoxesTooLargeToHoldAreReadFromTheCompressedFile) {
+  Case sparse;
+  for (int x = 0; x < 400; ++x) {
+    sparse.world.blocks.push_back(
+        {{x, x % 30, x * 7 % 400}, State(x % 3 == 0 ? "stone" : "glass")});
+  }
+  std::ranges::sort(sparse.world.blocks, {}, &Cell::pos);
+  for (const Format format : {Format::kSponge, Format::kLitematic}) {
+    const std::string file = Encode(sparse, format, nullptr).value();
+    EXPECT_LT(NbtFile::Parse(file)->root().payload().size(), NbtFile::kHugeArrayBytes / 8);
+    EXPECT_TRUE(Must(ThroughFile(sparse, format)).world == sparse.world) << Name(format);
+    EXPECT_TRUE(Says(NbtFile::Parse(file.substr(0, file.size() / 2)).status(),
+                     "the compressed data is damaged"));
+  }
+}
+
+TEST(Schematic, TheEndOfAHugeArrayIsChecked) {
+  const auto error_with = [](const std::string& cells, size_t bytes_cut = 0) {
+    const Nbt root = Nbt::Compound({{"Version", Nbt::Int(2)},
+                                    {"Width", Nbt::Int(1100)},
+                                    {"Height", Nbt::Int(1)},
+                                    {"Length", Nbt::Int(1000)},
+                                    {"Palette", Nbt::Compound({{"air", Nbt::Int(0)}})},
+                                    {"BlockData", Nbt::Array(NbtType::kByteArray, cells)}});
+    const std::string plain = std::string("\n\0\0", 3).append(root.payload());
+    const std::string file = Gzip(plain.substr(0, plain.size() - bytes_cut));
+    return ParseSchematic(file, /*is_text=*/false, nullptr).status();
+  };
+  const std::string air(1'100'000, '\0');
+  EXPECT_TRUE(error_with(air + air).ok());
+  EXPECT_TRUE(Says(error_with(air + air + '\1'), "BlockData: there are more cells"));
+  EXPECT_TRUE(Says(error_with(air.substr(2)), "BlockData: the last 2 cells"));
+  EXPECT_TRUE(Says(error_with(air.substr(1) + '\1'), "the palette has no entry 1"));
+  EXPECT_TRUE(Says(error_with(air, 9), "the NBT is damaged: it ends too early"));
+}
+
 TEST(Schematic, ThousandsOfStatesSurviveEveryFormat) {
   Case all;
   for (int id = 1; id < BlockState::Count(); id += 7) {

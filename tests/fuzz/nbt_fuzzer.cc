@@ -3,8 +3,8 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace redstep;
-  const absl::StatusOr<Nbt> root = Nbt::FromFile(std::string(InputText(data, size)));
+  const absl::StatusOr<NbtFile> file = NbtFile::Parse(std::string(InputText(data, size)));
   // Printing visits every value.
-  if (root.ok()) Require(SnbtText(*root).ends_with('}'), "it prints as a compound");
+  if (file.ok()) Require(SnbtText(file->root()).ends_with('}'), "it prints as a compound");
   return 0;
 }

@@ -24,6 +24,11 @@ case $name in
         gzip -dkf "$seed.gz"
       done
     done
+    # A box so large that its array is read in pieces.
+    for format in schem litematic; do
+      echo '{"format": 1, "blocks": {"0,0,0": "stone", "2099,0,2099": "stone"}}' |
+        build/redstep convert /dev/stdin "$inputs/huge.$format" 2>/dev/null
+    done
     ;;
 esac
 exec "build/libfuzzer/tests/fuzz/${name}_fuzzer" -timeout=10 -print_final_stats=1 \
