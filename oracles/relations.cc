@@ -69,15 +69,32 @@ Snapshot RunInSingleTicks(Case test_case, Simulator& simulator) {
   return RunUnwatched(test_case, simulator);
 }
 
-// Lockstep already takes changes; this takes whole snapshots.
+// One, unless a case is both large and long: a snapshot a step would cost steps times blocks.
+int64_t StepsPerSnapshot(const Case& test_case) {
+  constexpr int64_t kBlocksPerStep = 4'000;
+  constexpr int64_t kFewSteps = 100;
+  int64_t steps = 0;
+  ForEachStep(test_case.steps, [&](const Step&) { return ++steps > 0; });
+  return 1 + std::min(std::ssize(test_case.world.blocks) / kBlocksPerStep, steps / kFewSteps);
+}
+
+// Lockstep only takes changes; this takes whole snapshots, and changes at any steps between them.
 Snapshot RunWatched(const Case& test_case, Simulator& simulator) {
   simulator.Load(test_case, Plan::kUnknown);
   Snapshot latest = simulator.TakeSnapshot();
+  Changes changes;
+  const int64_t stride = StepsPerSnapshot(test_case);
+  int64_t done = 0;
   ForEachStep(test_case.steps, [&](const Step& step) {
     RunSteps(simulator, {step});
-    latest = simulator.TakeSnapshot();
+    if (++done % stride == 0) {
+      latest = simulator.TakeSnapshot();
+    } else if (simulator.stop() == nullptr) {
+      simulator.TakeChanges(changes);
+    }
     return simulator.stop() == nullptr;
   });
+  if (done % stride != 0) latest = simulator.TakeSnapshot();
   return latest;
 }
 

@@ -1,12 +1,13 @@
 #include "harness/audit/audit.h"
 
 #include <algorithm>
-#include <map>
 #include <set>
 #include <utility>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/hash/hash.h"
 #include "absl/strings/str_format.h"
+#include "corpus/formats/cells.h"
 #include "harness/playback.h"
 #include "harness/status_line.h"
 #include "model/world/block_text.h"
@@ -25,9 +26,15 @@ struct Sighting {
 // A run, mapped back to the case as it is given.
 struct History {
   std::vector<Sighting> sightings;  // By look, then position.
-  std::map<Pos, BlockState> end;    // Without air.
   std::optional<Stop> stop;
 
+  // The last state of each block, without air.
+  absl::flat_hash_map<Pos, BlockState> End() const {
+    absl::flat_hash_map<Pos, BlockState> end;
+    for (const Sighting& s : sightings) end[s.pos] = s.state;
+    absl::erase_if(end, [](const auto& entry) { return entry.second == kAir; });
+    return end;
+  }
   size_t Hash() const {
     size_t hash = stop ? 1 : 0;
     for (const Sighting& s : sightings) hash = absl::HashOf(hash, s.look, s.pos, s.state.id());
@@ -44,32 +51,45 @@ struct History {
 class Observer {
  public:
   Observer(const Case& given, Transform transform)
-      : watch_(given.watch), back_(transform.Inverse()) {}
+      : watch_(given.watch), back_(transform.Inverse()), mapped_back_(BlockState::Count()) {}
 
-  void See(Pos pos, BlockState state) {
+  void See(Pos pos, BlockState before, BlockState after) {
     pos = Transformed(pos, back_);
-    if (watch_ && !watch_->Contains(pos)) return;
-    const auto [known, is_new] = mapped_back_.try_emplace(state);
-    if (is_new) known->second = Transformed(state, back_);
-    unsighted_[pos] = known->second;
+    if (!watch_ || watch_->Contains(pos)) unsighted_.push_back({pos, before, after});
   }
 
   void Look(int64_t look) {
-    for (const auto& [pos, state] : std::exchange(unsighted_, {})) {
-      if (std::exchange(history_.end[pos], state) != state) {
-        history_.sightings.push_back({look, pos, state});
+    SortByPosition(unsighted_);
+    for (auto first = unsighted_.begin(); first != unsighted_.end();) {
+      const auto next = std::find_if(
+          first, unsighted_.end(), [&](const Change& change) { return change.pos != first->pos; });
+      if (const BlockState state = std::prev(next)->after; state != first->before) {
+        history_.sightings.push_back({look, first->pos, MappedBack(state)});
       }
-      if (state == kAir) history_.end.erase(pos);
+      first = next;
     }
+    unsighted_.clear();
   }
 
   History history() && { return std::move(history_); }
 
  private:
+  struct Change {
+    Pos pos;
+    BlockState before;
+    BlockState after;
+  };
+
+  BlockState MappedBack(BlockState state) {
+    std::optional<BlockState>& mapped = mapped_back_[state.id()];
+    if (!mapped) mapped = Transformed(state, back_);
+    return *mapped;
+  }
+
   std::optional<Box> watch_;
   Transform back_;
-  std::map<BlockState, BlockState> mapped_back_;
-  std::map<Pos, BlockState> unsighted_;
+  std::vector<std::optional<BlockState>> mapped_back_;  // By id.
+  std::vector<Change> unsighted_;                       // In the order seen.
   History history_;
 };
 
@@ -83,11 +103,12 @@ absl::StatusOr<History> RunUnder(const Case& given, const Setting& setting, Simu
 
   Playback playback(variant, simulator);
   Observer observer(given, setting.transform);
-  for (const Cell& cell : playback.start().blocks) observer.See(cell.pos, cell.state);
+  for (const Cell& cell : playback.start().blocks) observer.See(cell.pos, kAir, cell.state);
   observer.Look(0);
   int64_t tick = 0;
   playback.Play([&](const Happening& happening) {
-    for (const CellChange& change : happening.changes) observer.See(change.pos, change.after);
+    for (const CellChange& change : happening.changes)
+      observer.See(change.pos, change.before, change.after);
     if (std::exchange(tick, happening.moment.tick) != happening.moment.tick) observer.Look(tick);
     return true;
   });
@@ -124,7 +145,7 @@ std::optional<Departure> Compare(const History& usual, const History& other, int
                    .pos = pos,
                    .usual = ToString(usual.StateAt(pos, look)),
                    .other = ToString(other.StateAt(pos, look)),
-                   .ends_alike = !other.stop && usual.end == other.end};
+                   .ends_alike = !other.stop && usual.End() == other.End()};
 }
 
 std::vector<Setting> SettingsOf(Factor factor, const Case& given, const Setting& usual,

@@ -30,6 +30,21 @@ struct Survey {
   void Include(Pos pos) { bounds = bounds.value_or(Box{pos, pos}).Including(pos); }
 };
 
+// True if there is no piston, and the first ticks only use blocks: nothing then leaves the bounds.
+bool StaysInBounds(const Case& test_case, int64_t ticks) {
+  const auto moves = [](BlockState state) {
+    return state.Is(Family::kPiston) || state.Is(Family::kStickyPiston) ||
+           state.Is(Family::kMovingPiston);
+  };
+  bool stays = std::ranges::none_of(test_case.world.blocks, moves, &Cell::state);
+  ForEachStep(test_case.steps, [&](const Step& step) {
+    if (const auto* edit = std::get_if<Edit>(&step)) stays &= KindOf(*edit) == EditKind::kUse;
+    if (const auto* wait = std::get_if<Wait>(&step)) ticks -= wait->ticks;
+    return stays && ticks > 0;
+  });
+  return stays;
+}
+
 Survey SurveyOf(const Case& test_case) {
   const std::unique_ptr<Simulator> model = MakeModel();
   Playback playback(test_case, *model);
@@ -37,13 +52,14 @@ Survey SurveyOf(const Case& test_case) {
   for (const ItemFrame& frame : test_case.world.frames) survey.Include(frame.pos);
   const auto blocks = std::max<int64_t>(std::ssize(test_case.world.blocks), 1);
   const int64_t ticks = std::clamp(kBlockTicks / blocks, kLeastTicks, kMostTicks);
+  const bool stays_put = StaysInBounds(test_case, ticks);
   playback.Play([&](const Happening& happening) {
     if (happening.edit != nullptr) survey.Include(happening.edit->pos);
     for (const CellChange& change : happening.changes) {
       survey.Include(change.pos);
       if (!survey.first_change) survey.first_change = change.pos;
     }
-    return happening.moment.tick < ticks;
+    return happening.moment.tick < ticks && !(stays_put && survey.first_change);
   });
   return survey;
 }
@@ -88,7 +104,7 @@ absl::StatusOr<std::string> HtmlReport(const Case& test_case, const Verdict& ver
 
   // The causes are the model's, whether or not it is one of the sides.
   std::vector<std::string> tracks = {comparison.against, comparison.engine};
-  if (std::ranges::count(tracks, "model") == 0) tracks.emplace_back("model");
+  if (!std::ranges::contains(tracks, "model")) tracks.emplace_back("model");
   for (std::string& track : tracks) {
     absl::StatusOr<std::string> recorded = RecordTrack(test_case, track, excerpt);
     if (!recorded.ok()) return recorded.status();

@@ -7,6 +7,7 @@
 #include "corpus/formats/case_file.h"
 #include "gtest/gtest.h"
 #include "model/rules/model.h"
+#include "oracles/relations.h"
 
 namespace redstep {
 namespace {
@@ -253,6 +254,21 @@ TEST_F(JudgeTest, RelationWatching) {
   subject_.on_snapshot = [&](Snapshot&) { ++snapshots; };
   subject_.on_tick = [&](int64_t ticks) { return snapshots < 3 ? ticks : 0; };
   ExpectOnlyCaughtBy(Relation::kWatching, "watching");
+}
+
+TEST_F(JudgeTest, WatchingLooksAtEveryStepOfALargeLongCase) {
+  Case large = Line(R"({"repeat": 301, "steps": [{"use": "0,1,0"}]})");
+  const BlockState stone = large.world.StateAt({0, 0, 0});
+  for (int x = 0; x < 9'000; ++x) large.world.blocks.push_back({{x, 5, 0}, stone});
+  int snapshots = 0;
+  int changes = 0;
+  subject_.on_snapshot = [&](Snapshot&) { ++snapshots; };
+  subject_.on_changes = [&](Changes&) { ++changes; };
+  const Snapshot usual = RunUnwatched(large, *MakeModel());
+  EXPECT_TRUE(RunRelated(Relation::kWatching, large, usual, subject_) == usual);
+  EXPECT_GE(snapshots, 50);
+  EXPECT_LT(snapshots, 150);
+  EXPECT_GT(snapshots + changes, 301);
 }
 
 TEST_F(JudgeTest, RelationMove) {
