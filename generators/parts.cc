@@ -226,9 +226,9 @@ Blueprint Parse(std::string_view drawing) {
   }
   for (Mark& mark : blueprint.marks) {
     mark.pos = mark.pos - driver;
-    if (mark.pieces.empty() || std::ranges::count(blueprint.needs, mark.pieces) > 0) continue;
+    if (mark.pieces.empty() || std::ranges::contains(blueprint.needs, mark.pieces)) continue;
     blueprint.needs.push_back(mark.pieces);
-    if (std::string_view("enCxdD").find(mark.symbol) == std::string_view::npos) {
+    if (!std::string_view("enCxdD").contains(mark.symbol)) {
       blueprint.about = blueprint.about | mark.pieces;
     }
   }

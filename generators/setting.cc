@@ -28,7 +28,7 @@ void MoveNear(Pos wish, const Palette& palette, const Box& box, Case& test_case)
 }
 
 void AddPendingTick(Cell cell, Random& random, std::vector<PendingTick>& pending) {
-  if (std::ranges::count(pending, cell.pos, &PendingTick::pos) > 0) return;
+  if (std::ranges::contains(pending, cell.pos, &PendingTick::pos)) return;
   const int delay = random.OneIn(12) ? random.Between(1, 160) : random.Skewed(1, 8);
   const bool diode = cell.state.Is(Family::kRepeater) || cell.state.Is(Family::kComparator);
   const int priority = random.OneIn(12) ? random.Between(-3, 3) : diode ? -random.Below(4) : 0;

@@ -42,7 +42,7 @@ std::string Describe(const Finding& finding, const Comparison& comparison) {
 
 std::string ShellWord(const std::string& word) {
   const bool plain = !word.empty() && std::ranges::all_of(word, [](char c) {
-    return absl::ascii_isalnum(c) || std::string_view("_-+.,/:@").find(c) != std::string_view::npos;
+    return absl::ascii_isalnum(c) || std::string_view("_-+.,/:@").contains(c);
   });
   return plain ? word : "'" + absl::StrReplaceAll(word, {{"'", "'\\''"}}) + "'";
 }

@@ -47,8 +47,8 @@ History HistoryOf(const Search& search) {
   for (auto piece = pieces.begin(); piece != pieces.end() && model->stop() == nullptr; ++piece) {
     const auto* wait = std::get_if<Wait>(&*piece);
     const bool is_paste = piece == pieces.begin() && best.start != Start::kAsIs;
-    const bool is_split = wait != nullptr && std::ranges::count(kTicksBack, left) > 0;
-    if (is_paste || is_split || std::ranges::count(kStepsBack, size_t(pieces.end() - piece)) > 0) {
+    const bool is_split = wait != nullptr && std::ranges::contains(kTicksBack, left);
+    if (is_paste || is_split || std::ranges::contains(kStepsBack, size_t(pieces.end() - piece))) {
       history.saved.push_back(Resumed(best, model->TakeSnapshot(), Steps(piece, pieces.end())));
     }
     if (const auto* edit = std::get_if<Edit>(&*piece)) model->Apply(*edit);

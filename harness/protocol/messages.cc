@@ -128,7 +128,7 @@ class Message {
   absl::Status Finish() {
     if (!status_.ok()) return status_;
     for (const auto& [key, value] : json_.items()) {
-      if (std::find(known_.begin(), known_.end(), key) != known_.end()) continue;
+      if (std::ranges::contains(known_, key)) continue;
       return absl::InvalidArgumentError(
           absl::StrFormat("unknown key \"%.40s\"; use %s", key, absl::StrJoin(known_, ", ")));
     }

@@ -263,7 +263,7 @@ class RemoteEngine final : public Simulator {
       if (child_->ReadLine(deadline - now, MaxLineBytes(), line) != ChildProcess::Read::kLine)
         break;
       // Most lines need no parsing to show that they are not the last.
-      if (line.find(R"("end")") == line.npos && line.find(R"("stop")") == line.npos) continue;
+      if (!line.contains(R"("end")") && !line.contains(R"("stop")")) continue;
       const absl::StatusOr<Answer> answer = ParseAnswer(line);
       if (!answer.ok() || answer->IsLast()) return answer.ok();
     }

@@ -127,7 +127,7 @@ class Painter {
   void NoteSymbol(BlockState state) {
     std::vector<std::string>& names = key_[Symbol(state)];
     const std::string name(state.block().name());
-    if (std::ranges::count(names, name) == 0) names.push_back(name);
+    if (!std::ranges::contains(names, name)) names.push_back(name);
   }
 
   std::string Key() const {

@@ -77,8 +77,7 @@ std::vector<std::string_view> NearNames(std::string_view name) {
   std::vector<std::pair<size_t, std::string_view>> ranked;
   for (int id = 0; id < Named::Count(); ++id) {
     const Named each = {static_cast<uint16_t>(id)};
-    const bool overlaps =
-        each.name().find(name) != std::string_view::npos || name.ends_with(each.name());
+    const bool overlaps = each.name().contains(name) || name.ends_with(each.name());
     const size_t tolerance = 1 + name.size() / 5;
     const size_t length = each.name().size();
     if (!overlaps && (length > name.size() + tolerance || name.size() > length + tolerance))
