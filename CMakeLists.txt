@@ -8,7 +8,7 @@ endif()
 
 option(REDSTEP_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(REDSTEP_LIBFUZZER "Link the programs in tests/fuzz with libFuzzer (Clang)" OFF)
-option(REDSTEP_PRECOMPILE "Precompile common headers, which pays with Clang" OFF)
+option(REDSTEP_PRECOMPILE "Precompile common headers: faster, but it hides missing includes" OFF)
 option(REDSTEP_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
