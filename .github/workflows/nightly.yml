@@ -8,18 +8,18 @@ permissions:
 jobs:
   fuzz:
     runs-on: ubuntu-24.04
-    container: debian:forky
+    container:
+      image: mambaorg/micromamba:debian12-slim
+      options: --user root
     timeout-minutes: 60
     strategy:
       fail-fast: false
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - name: Install the toolchain
-        run: |
-          apt-get update && apt-get install -y ca-certificates git g++ pipx
-          pipx install --global cmake
+      - run: apt-get update && apt-get install -y git
       - uses: actions/checkout@v7
+      - run: ./dev toolchain
       - run: >-
           ./dev fuzz --seed ${{ github.run_id }} --shard ${{ matrix.shard }}/4 --time 30m
           --controller both --corpus findings --junit findings/junit.xml

@@ -6,13 +6,13 @@ jobs:
   test:
     runs-on: ubuntu-24.04
     timeout-minutes: 40
-    container: debian:forky
+    container:
+      image: mambaorg/micromamba:debian12-slim
+      options: --user root
     steps:
-      - name: Install the toolchain
-        run: |
-          apt-get update && apt-get install -y ca-certificates git g++ python3.15-venv pipx
-          pipx install --global cmake
+      - run: apt-get update && apt-get install -y git
       - uses: actions/checkout@v7
+      - run: ./dev toolchain
       - run: git config --global --add safe.directory '*'
       - run: ./dev lint
       - run: ./dev test

@@ -3,17 +3,17 @@ on: [push, pull_request]
 jobs:
   fuzz:
     runs-on: ubuntu-24.04
-    container: debian:forky
+    container:
+      image: mambaorg/micromamba:debian12-slim
+      options: --user root
     steps:
-      - name: Install the toolchain
-        run: |
-          apt-get update && apt-get install -y ca-certificates git g++ pipx
-          pipx install --global cmake
+      - run: apt-get update && apt-get install -y git
       - uses: actions/checkout@v7
       - uses: actions/checkout@v7
         with:
           repository: OWNER/redstep # Wherever you got redstep from.
           path: redstep
+      - run: redstep/dev toolchain
       # Build your engine and its adapter here.
       - run: >-
           redstep/dev fuzz --engine exec:./my-adapter --seed ${{ github.sha }} --time 5m
