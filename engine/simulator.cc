@@ -103,7 +103,8 @@ class Engine final : public Simulator {
   void Compile() {
     if (!tier_) {
       const bool tight = blocks_ <= kSmallWorld && (blocks_ + grid_.now()) % 2 == 0;
-      if (!Join(tight ? Limits::Tight() : Limits{})) return;
+      const auto widest = static_cast<InstructionSet>((blocks_ + grid_.now()) / 2 % 2);
+      if (!Join(tight ? Limits::Tight(widest) : Limits{})) return;
       if (tight) tight_ends_ = grid_.now() + kTightTicks;
     } else if (blocks_ <= kSmallWorld) {
       tier_->Renumber();

@@ -9,14 +9,15 @@
 
 namespace redstep::engine::REDSTEP_BUILD::compiled {
 
-namespace {
-
-bool IsAnalog(Family source) {
-  return source == Family::kComparator || source == Family::kTarget ||
-         source == Family::kLightPlate || source == Family::kHeavyPlate;
+bool Netlist::IsAnalog(NodeId source) const {
+  constexpr EnumSet<Family> kFamilies = {Family::kComparator, Family::kTarget, Family::kLightPlate,
+                                         Family::kHeavyPlate};
+  return kFamilies.Has(InfoAt(parts_[source].cell).family);
 }
 
-}  // namespace
+uint16_t Netlist::LevelsGivenBy(NodeId source, int distance) const {
+  return (IsAnalog(source) && !Seeded(Fault::kSubtractRange) ? 0xffffU : 0x8000U) >> distance;
+}
 
 bool Netlist::IsAdoptable(Family family) {
   constexpr EnumSet<Family> kFamilies = {Family::kWire,     Family::kRepeater,  Family::kComparator,
@@ -194,22 +195,21 @@ bool Netlist::AdoptNode(NodeId id) {
     part.constant = fixed ? fixed->value : 0;
   }
   part.levels = {static_cast<uint16_t>(part.constant_varies ? 0xffff : 1U << part.constant), 1};
+  part.shared_levels = {};
 
   Node& node = nodes_[id];
-  const Key key_on_grid = node.key;
+  const Key key_on_grid = node.key();
   node.inputs = {kNoInput + WeightOf(Scale::kAnalog, part.constant), kNoInput};
   if (setting->kind == Kind::kTorch) SetTorchPage(node, torches_.PageOf(cell));
   node.reading = Automaton::ReadingOf(setting->kind);
-  node.key = automaton_.Encode({.setting = *setting, .bookings = StatusOf(id).bookings});
+  node.SetKey(automaton_.Encode({.setting = *setting, .bookings = StatusOf(id).bookings}));
   if (!CountDrivers(id, kRear) || !CountDrivers(id, kSide) || !Reread(id)) {
     FreeFunnels(id);
-    nodes_[id].key = key_on_grid;
+    nodes_[id].SetKey(key_on_grid);
     pool_.resize(parts_[id].first_tie);
     return false;
   }
   parts_[id].adopted = true;
-  queues_ |= QueuesOf(*setting);
-  if (setting->kind == Kind::kRepeater) queues_ |= uint64_t{1} << QueueOf(setting->delay, -2);
   nodes_[id].slots = ListStore::kUnplannedSlots;
   if (Seeded(Fault::kInitialOutputLost) && self.IsDiode()) outputs_[id] = 0;
   return true;
@@ -374,24 +374,22 @@ bool Netlist::CountDrivers(NodeId id, Port port) {
   FindDrivers(id, port);
   if (drivers_.empty()) return true;
   parts_[id].drivers = std::min<size_t>(parts_[id].drivers + drivers_.size(), 2);
-  if (IsComparator(automaton_.KindOf(nodes_[id].key))) {
+  if (IsComparator(KindOf(id))) {
     // How many drivers can give one level at once: every analog one, the binary
     // ones at one distance, and one more on its way between two levels.
     std::array<int, kWireRange + 1> binary{};
     int analog = 0;
-    unsigned levels = 0;
     for (const auto [driver, distance] : drivers_) {
-      const bool any_level = IsAnalog(InfoAt(parts_[driver].cell).family);
-      ++(any_level ? analog : binary[distance]);
-      const bool whole_range = any_level && !Seeded(Fault::kSubtractRange);
-      levels |= whole_range ? 0xffffU >> distance : 0x8000U >> distance;
+      ++(IsAnalog(driver) ? analog : binary[distance]);
+      const uint16_t levels = LevelsGivenBy(driver, distance);
+      parts_[id].shared_levels[port] |= parts_[id].levels[port] & levels;
+      parts_[id].levels[port] |= levels;
     }
-    parts_[id].levels[port] |= levels;
     if (analog + std::ranges::max(binary) + 1 > limits_.histogram) {
       const bool full_only = port == kRear && parts_[id].rear_scale == Scale::kFullOnly;
       if (full_only || drivers_.size() > UINT8_MAX) return false;
       const NodeId funnel = NewNode();
-      nodes_[funnel] = {.inputs = {}, .turn = Node::kNeverTicks, .slots = id, .reading = port};
+      nodes_[funnel] = FunnelInto(id);
       parts_[id].funnels[port] = funnel;
     }
   }
@@ -407,14 +405,15 @@ bool Netlist::CountDrivers(NodeId id, Port port) {
 
 uint16_t Netlist::PossibleOutputs(NodeId id) const {
   const Part& part = parts_[id];
-  if (!IsAnalog(InfoAt(part.cell).family)) return 0x8001;
+  if (!IsAnalog(id)) return 0x8001;
   if (!part.adopted) return 0xffff;
-  const uint8_t* const wanted = automaton_.wanted() + nodes_[id].reading;
+  const bool subtracts = KindOf(id) == Kind::kSubtract;
+  const unsigned rears = part.levels[kRear];
   unsigned outputs = 1U << part.first_output;
-  for (unsigned rears = part.levels[kRear]; rears != 0; rears &= rears - 1) {
-    for (unsigned sides = part.levels[kSide]; sides != 0; sides &= sides - 1) {
-      outputs |= 1U << wanted[(15 - std::countr_zero(rears)) << 4 | (15 - std::countr_zero(sides))];
-    }
+  for (unsigned sides = part.levels[kSide]; sides != 0; sides &= sides - 1) {
+    const int side = std::countr_zero(sides);
+    const unsigned passed = rears >> side << side;
+    outputs |= (subtracts ? rears >> side : passed) | (passed != rears ? 1 : 0);
   }
   return outputs;
 }
@@ -443,7 +442,7 @@ bool Netlist::Reread(NodeId id) {
       if (!std::exchange(part.constant_varies, true)) return false;
     }
   }
-  status.wanted = WantedBy(node, automaton_.wanted());
+  status.wanted = WantedBy(node, automaton_);
   if (status.setting.kind == Kind::kRepeater && self.locked != (status.wanted == kWantsToHold)) {
     return false;
   }
@@ -453,7 +452,7 @@ bool Netlist::Reread(NodeId id) {
       torches_.Count(TorchPage(node), grid_.now()) >= kBurnoutRecords) {
     return false;
   }
-  node.key = automaton_.Encode(status);
+  node.SetKey(automaton_.Encode(status));
   return IsConsistent(status);
 }
 

@@ -3,109 +3,115 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <cstring>
 #include <limits>
-#include <memory>
+#include <span>
 #include <vector>
 
-#include "engine/compiled/node.h"
+#include "engine/compiled/automaton.h"
+#include "engine/compiled/processor.h"
 
 namespace redstep::engine::REDSTEP_BUILD::compiled {
 
-// The scheduled ticks of both tiers, in the game's order: one queue for each
-// due time and priority. Priorities go up to 0, and nothing is overdue.
+// The scheduled ticks of both tiers, as one list in the order of booking. So a
+// link books by appending, whatever its delay and priority, and each game tick
+// sifts out what is due. Priorities go up to 0, and nothing is overdue.
 class Agenda {
  public:
-  static constexpr int kQueues = 64;
-  // Longer delays wait in a heap, and join their queue before any shorter one can.
-  static constexpr int kLongestQueued = 8;
   static constexpr int64_t kNever = std::numeric_limits<int64_t>::max();
+  // Sifting reads and writes this far past the end of a list.
+  static constexpr size_t kSlack = 32;
 
   struct Entry {
     int64_t due;
     int priority;
-    uint32_t serial;  // The order of booking. Only SCHED-6 compares it between queues.
     NodeId node;
   };
+
+  // A node times kQueues, plus a QueueOf(...).
+  using Booking = uint32_t;
+
+  // A longer delay is parked: a booking of kNoNode keeps its place in the list.
+  // RenewParked must be called before so many ticks have passed.
+  static constexpr int kLongestListed = 15;
 
   explicit Agenda(int64_t now) : now_(now) {}
 
   int64_t now() const { return now_; }
-  void AdvanceTime() { ++now_; }
-
-  // Makes every queue long enough for this many nodes.
-  void Reserve(size_t nodes) {
-    if (nodes + kBlock > capacity_) Grow(nodes);
-  }
+  size_t size() const { return end_ - bookings_.data(); }
+  // Makes room for a booking of each of this many nodes.
+  void Reserve(size_t nodes);
 
   void Book(const Entry& entry);
-
-  // What a link books: a node, with a QueueOf(...) from kQueueShift on; 0 there for nothing.
-  using Booking = uint32_t;
-  static constexpr Booking kNodeMask = (1U << kQueueShift) - 1;
-  // Books these in order. The array has room for 2 kBlock more.
-  void Deal(const Booking* bookings, size_t count, uint32_t first_serial);
-  // The same, if HasWideVectors. `queues` has a bit for each that can occur.
-  void DealWide(const Booking* bookings, size_t count, uint32_t first_serial, uint64_t queues);
-
-  // When AdmitDistant must next be called, at the start of that tick.
-  int64_t NextAdmission() const {
-    return distant_.empty() ? kNever : distant_.front().due - kLongestQueued;
+  // Links append their bookings themselves, after this.
+  void ExpectLinks() {
+    busy_until_[now_ & 1] = std::max(busy_until_[now_ & 1], now_ + kSlowestLink);
   }
-  void AdmitDistant();
+  void Append(Booking booking) { *end_++ = booking; }
+  Booking* end() { return end_; }
+  void SetEnd(Booking* end) { end_ = end; }
 
-  size_t CountDue(int64_t time) const {
-    const unsigned first = TailIndex(time, 0);
-    size_t count = 0;
-    for (unsigned queue = first; queue < first + 4; ++queue) count += tails_[queue] - heads_[queue];
-    return count;
+  // The next time, up to `limit`, at which something can be due.
+  int64_t NextStop(int64_t limit) const {
+    if (size() == 0) return limit;
+    return std::min(limit, now_ + (busy_until_[(now_ + 1) & 1] > now_ ? 1 : 2));
   }
+  // Moves on to NextStop, and the entries due then to `run_list`. Returns how many.
+  template <typename Instructions>
+  uint32_t AdvanceTo(int64_t time, NodeId* run_list) {
+    const Booking elapsed = static_cast<Booking>(time - now_) * kOneTick;
+    now_ = time;
+    using Sieve = typename Instructions::Sieve;
+    Booking* const first = bookings_.data();
+    NodeId* due = run_list;
+    const auto sift = [&](const auto& for_each_part) {
+#pragma GCC unroll 4
+      for (Booking queue = 0; queue < kOneTick; ++queue) {
+        for_each_part([&](const Sieve& sieve) { due = sieve.TakeNodes(queue, due); });
+      }
+      Booking* kept = first;
+      for_each_part([&](const Sieve& sieve) { kept = sieve.TakeFrom(kOneTick, kept); });
+      end_ = kept;
+    };
+    const size_t count = size();
+    if (count <= Sieve::kSize) [[likely]] {
+      const Sieve whole(first, count, elapsed);
+      sift([&](const auto& take) { take(whole); });
+    } else {
+      sift([&](const auto& take) {
+        for (size_t done = 0; done < count; done += Sieve::kSize) {
+          take(Sieve(first + done, std::min(count - done, Sieve::kSize), elapsed));
+        }
+      });
+    }
+    return static_cast<uint32_t>(due - run_list);
+  }
+  void RenewParked();
   template <typename Visit>
   void ForEachDue(int64_t time, Visit&& visit) const {
-    const unsigned first = TailIndex(time, 0);
-    for (unsigned queue = first; queue < first + 4; ++queue) {
-      std::for_each(heads_[queue], tails_[queue], visit);
+    for (const Booking booking : std::span(bookings_).first(size())) {
+      if (DueOf(booking) == time) visit(booking / kQueues);
     }
   }
-  // Moves the entries of the present tick to `run_list`, which has room for
-  // kBlock more than there are.
-  void TakeDue(NodeId* run_list) {
-    const unsigned first = TailIndex(now_, 0);
-    for (unsigned queue = first; queue < first + 4; ++queue) {
-      // Most queues are short, and a copy of fixed size has no branch to mispredict.
-      const size_t count = tails_[queue] - heads_[queue];
-      std::memcpy(run_list, heads_[queue], kBlock * sizeof(NodeId));
-      if (count > kBlock) std::memcpy(run_list, heads_[queue], count * sizeof(NodeId));
-      run_list += count;
-      tails_[queue] = heads_[queue];
-    }
-  }
-  static constexpr size_t kBlock = 16;
 
-  // Between batches: overwrites `entries` with all that are pending, in running order.
+  // Overwrites `entries` with all that are pending, in running order.
   void List(std::vector<Entry>& entries) const;
-  // Between batches: removes them all, and returns them in the order of booking.
+  // Removes them all, and returns them in the order of booking.
   std::vector<Entry> TakeAll();
 
  private:
-  static unsigned TailIndex(int64_t now, unsigned queue) {
-    return (static_cast<unsigned>(now) * 4 + queue) % kQueues;
-  }
-  // From a queue's node to its serial number.
-  size_t serial_offset() const { return kQueues * capacity_; }
-  void Grow(size_t nodes);
-  void Append(const Entry& entry) {
-    NodeId*& tail = tails_[TailIndex(entry.due, QueueOf(0, entry.priority))];
-    tail[serial_offset()] = entry.serial;
-    *tail++ = entry.node;
-  }
+  static constexpr Booking kOneTick = QueueOf(1, -3);
+  static constexpr int kSlowestLink = 8;
+
+  int64_t DueOf(Booking booking) const { return now_ + booking % kQueues / kOneTick; }
+  Booking BookingOf(const Entry& entry) const;
+  void ListAsBooked(std::vector<Entry>& entries) const;
 
   int64_t now_;
-  size_t capacity_ = 0;
-  std::unique_ptr<NodeId[]> storage_;
-  std::array<NodeId*, kQueues> heads_{};
-  std::array<NodeId*, kQueues> tails_{};
-  std::vector<Entry> distant_;
+  std::vector<Booking, HugePageAllocator<Booking>> bookings_;
+  Booking* end_ = nullptr;
+  std::vector<Entry> parked_;
+  // For even and odd times: nothing later is due. Most circuits keep to one kind.
+  std::array<int64_t, 2> busy_until_{};
 };
 
 }  // namespace redstep::engine::REDSTEP_BUILD::compiled

@@ -12,6 +12,20 @@ int IndexOf(const Setting& setting) {
          (setting.feeds_diode || setting.watched ? 1 : 0);
 }
 
+// REP-2, CMP-4, TORCH-3, LAMP-1 and OBS-1.
+int QueueFor(const Setting& setting, bool on) {
+  switch (setting.kind) {
+    case Kind::kRepeater:
+      return QueueOf(setting.delay, setting.feeds_diode ? -3 : on ? -2 : -1);
+    case Kind::kLamp:
+      return QueueOf(4, 0);
+    default:
+      return QueueOf(2, setting.feeds_diode ? -1 : 0);
+  }
+}
+
+}  // namespace
+
 int Wanted(Kind kind, int rear, int side) {
   switch (kind) {
     case Kind::kRepeater:
@@ -26,20 +40,6 @@ int Wanted(Kind kind, int rear, int side) {
       return rear > 0 ? 15 : 0;
   }
 }
-
-// REP-2, CMP-4, TORCH-3, LAMP-1 and OBS-1.
-int QueueFor(const Setting& setting, bool on) {
-  switch (setting.kind) {
-    case Kind::kRepeater:
-      return QueueOf(setting.delay, setting.feeds_diode ? -3 : on ? -2 : -1);
-    case Kind::kLamp:
-      return QueueOf(4, 0);
-    default:
-      return QueueOf(2, setting.feeds_diode ? -1 : 0);
-  }
-}
-
-}  // namespace
 
 const Automaton& Automaton::Get() {
   static const Automaton kAutomaton;
@@ -60,13 +60,22 @@ Automaton::Automaton() {
     AddRows({.kind = Kind::kLamp, .watched = flag});
     AddRows({.kind = Kind::kFollower, .watched = flag});
   }
-  for (int key = 0; key < row_count_ * 16; ++key) {
-    link_rules_[key] = WorkOutLink(Decode(static_cast<Key>(key)));
-    link_rules_[kSilentRules + key] = LinkRule(static_cast<Key>(key), 0);
-    tick_rules_[key] = WorkOutTick(Decode(static_cast<Key>(key)));
+  extinguishing_key_ = Encode({.setting = {.kind = Kind::kTorch}, .output = 15, .bookings = 1});
+  for (Key key = 0; key < row_count_ * kKeysARow; ++key) {
+    const Status status = Decode(key);
+    link_rules_[key] = WorkOutLink(status);
+    if (status.wanted == kUndecided) continue;
+    tick_rules_[key] = WorkOutTick(status);
   }
-  for (size_t index = 0; index < wanted_.size(); ++index) {
-    wanted_[index] = Wanted(static_cast<Kind>(index >> 8), ~index >> 4 & 15, ~index & 15);
+  for (int side = 0; side < kMostZeros; ++side) {
+    for (const Kind kind : kReadings) {
+      uint8_t* const by_rear = &wanted_[side << 8 | ReadingOf(kind)];
+      by_rear[0] = kUndecided;
+      for (int rear = 1; rear < kMostZeros; rear += 4) {
+        const int wanted = Wanted(kind, LevelOfZeros(rear), LevelOfZeros(side));
+        std::fill_n(by_rear + rear, std::min(4, kMostZeros - rear), wanted);
+      }
+    }
   }
 }
 
@@ -82,23 +91,26 @@ void Automaton::AddRows(const Setting& setting) {
 Key Automaton::Encode(const Status& status) const {
   const int output = IsComparator(status.setting.kind) ? status.output : status.output > 0;
   const int row = first_rows_[IndexOf(status.setting)] + output * kBookingValues + status.bookings;
-  return static_cast<Key>(row << 4 | status.wanted);
+  return static_cast<Key>(row * kKeysARow + status.wanted);
 }
 
 LinkRule Automaton::WorkOutLink(Status status) const {
   const Setting& setting = status.setting;
   const bool on = status.output > 0;
-  const auto stay = [&] { return LinkRule(Encode(status), 0); };
-  const auto care = [&] { return LinkRule(Encode(status), LinkRule::kNeedsCare); };
+  const auto rule = [&](LinkRule::Care care, uint8_t queue = 0) {
+    return LinkRule{KeyAndRow::Of(Encode(status)), queue, queue != 0, care};
+  };
+  const auto stay = [&] { return rule(LinkRule::kNone); };
   const auto book = [&](int queue) {
     status.bookings = 1;
-    return LinkRule(Encode(status), queue);
+    return rule(LinkRule::kNone, queue);
   };
   const auto book_even_if_about_to_run = [&] {
     if (status.bookings == 0) return book(QueueFor(setting, on));
-    return status.bookings == 1 ? care() : stay();
+    return status.bookings == 1 ? rule(LinkRule::kBooksIfAboutToRun) : stay();
   };
 
+  if (status.wanted == kUndecided) return stay();
   if (status.bookings == kOwesBooking) {
     return book(setting.kind == Kind::kRepeater ? QueueOf(setting.delay, -2) : QueueOf(2, 0));
   }
@@ -111,7 +123,7 @@ LinkRule Automaton::WorkOutLink(Status status) const {
     case Kind::kFollower:
       if (status.output == status.wanted) return stay();
       status.output = status.wanted;
-      return setting.watched ? care() : stay();
+      return setting.watched ? rule(LinkRule::kChangeIsWatched) : stay();
     default:
       return IsConsistent(status) ? stay() : book(QueueFor(setting, on));
   }
@@ -139,13 +151,11 @@ TickRule Automaton::WorkOutTick(Status status) const {
       status.output = status.wanted;
   }
 
-  TickRule rule = {.key = Encode(status), .variant = kUnchanged, .output = status.output};
+  TickRule rule = {.state = KeyAndRow::Of(Encode(status)), .output = status.output};
   if (status.output == before) return rule;
-  rule.from = before;
-  rule.to = status.output;
-  rule.extinguishes = kind == Kind::kTorch && rule.to == 0;
+  rule.shift = TickRule::ShiftOf(before, status.output);
   if (IsComparator(kind)) {
-    rule.variant = rule.from << 4 | rule.to;
+    rule.variant = before << 4 | status.output;
   } else if (kind == Kind::kRepeater && status.bookings == kOwesBooking) {
     rule.variant = kRiseAndBook;
   } else {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 
-#include "engine/faults/fault.h"
+#include "engine/compiled/link.h"
 
 // What a compiled block does when it is notified and when it ticks, as tables,
 // so that the machine never branches on a block's kind.
@@ -47,46 +49,61 @@ struct Status {
   uint8_t wanted = 0;    // The output that its inputs call for.
 };
 
-// A Status in 16 bits, with `wanted` in the lowest four.
+// A Status in 16 bits: the first key of its row, plus `wanted`.
 using Key = uint16_t;
-inline constexpr Key kWantedBits = 15;
+// `wanted` between the two links of one notification.
+inline constexpr int kUndecided = 16;
+inline constexpr int kKeysARow = kUndecided + 1;
+
+// A node keeps both, so that neither a link nor a tick has to work one out.
+struct alignas(4) KeyAndRow {
+  static constexpr KeyAndRow Of(Key key) { return {key, static_cast<Key>(key - key % kKeysARow)}; }
+
+  Key key = 0;
+  Key row = 0;
+};
+
+constexpr Key WithWanted(Key key, int wanted) { return KeyAndRow::Of(key).row + wanted; }
 
 // The queue of a delay and a priority from -3 to 0, relative to the present tick.
 constexpr int QueueOf(int delay, int priority) { return 4 * delay + priority + 3; }
 
-inline constexpr int kQueueShift = 26;
+inline constexpr uint32_t kQueues = 64;
 
-// A node's new key, and the queue in which it books; 0 for none.
-class LinkRule {
- public:
-  // In place of a queue: the tables cannot tell, because the block may be about
-  // to run (SCHED-4) or its change is watched.
-  static constexpr uint32_t kNeedsCare = 63;
+// What a notification does to a node.
+struct alignas(8) LinkRule {
+  // Where the tables cannot tell what is booked.
+  enum Care : uint8_t {
+    kNone = 0,
+    kBooksIfAboutToRun = 1,  // SCHED-4.
+    kChangeIsWatched = 2,
+  };
 
-  LinkRule() = default;
-  LinkRule(Key key, uint32_t queue) : bits_(queue << kQueueShift | key) {}
-
-  Key key() const { return static_cast<Key>(bits_); }
-  uint32_t shifted_queue() const { return bits_ & ~0U << kQueueShift; }
-  bool needs_care() const { return bits_ >= kNeedsCare << kQueueShift; }
-
- private:
-  uint32_t bits_ = 0;
+  KeyAndRow state;
+  uint8_t queue = 0;  // In which it books; 0 for none.
+  uint8_t books = 0;  // 1 if it does.
+  Care care = kNone;
 };
 
 // Which list a tick sends. A comparator's is `from << 4 | to`.
 enum Variant : uint8_t { kUnchanged, kRise, kFall, kRiseAndBook };
 
 struct TickRule {
-  Key key;
-  uint8_t variant;
-  uint8_t output;
-  uint8_t extinguishes;  // 1 if a torch goes out.
-  uint8_t unused;
   // The change of output; both 0 if there is none.
-  uint8_t from;
-  uint8_t to;
+  constexpr int from() const { return static_cast<int>((shift >> 32) / Link::kFrom); }
+  constexpr int to() const { return static_cast<int>((shift >> 32) % Link::kFrom / Link::kTo); }
+  static constexpr uint64_t ShiftOf(int from, int to) {
+    return std::bit_cast<uint64_t>(Link{}.Shifted(from, to));
+  }
+
+  uint64_t shift = 0;  // What that change adds to the bits of each link.
+  KeyAndRow state;
+  uint8_t variant = kUnchanged;
+  uint8_t output = 0;
 };
+
+// The output that two input levels call for.
+int Wanted(Kind kind, int rear, int side);
 
 class Automaton {
  public:
@@ -94,36 +111,44 @@ class Automaton {
 
   Key Encode(const Status& status) const;
   Status Decode(Key key) const {
-    Status status = rows_[key >> 4];
-    status.wanted = key & kWantedBits;
+    Status status = rows_[key / kKeysARow];
+    status.wanted = key % kKeysARow;
     return status;
   }
-  Kind KindOf(Key key) const { return rows_[key >> 4].setting.kind; }
+  // The one key with which a torch goes out.
+  Key extinguishing_key() const { return extinguishing_key_; }
+  Kind KindOf(Key key) const { return rows_[key / kKeysARow].setting.kind; }
 
-  // The output that two input levels call for is at this index plus
-  // `(15 - rear) << 4 | (15 - side)` in wanted().
-  static constexpr uint16_t ReadingOf(Kind kind) { return static_cast<int>(kind) << 8; }
+  // Wanted(...) is at this index plus ZerosOf(inputs) in wanted().
+  static constexpr uint8_t ReadingOf(Kind kind) {
+    const auto reading = std::ranges::find(kReadings, kind) - kReadings.begin();
+    return static_cast<uint8_t>(reading % kReadings.size() * kMostZeros);
+  }
   const uint8_t* wanted() const { return wanted_.data(); }
-  // By key; and from kSilentRules on, the rules that leave a key as it is.
-  static constexpr unsigned kSilentRules = 8192;
+  // Both are by key.
   const LinkRule* link_rules() const { return link_rules_.data(); }
   const TickRule* tick_rules() const { return tick_rules_.data(); }
 
  private:
   static constexpr int kSettings = kKindCount * 16;
-  static constexpr int kMostRows = 400;
+  static constexpr int kMostKeys = 400 * kKeysARow;
+  static constexpr int kMostZeros = 64;
+  // All other kinds read their inputs as a repeater that is not locked.
+  static constexpr std::array<Kind, 4> kReadings = {Kind::kRepeater, Kind::kCompare,
+                                                    Kind::kSubtract, Kind::kTorch};
 
   Automaton();
   void AddRows(const Setting& setting);
   LinkRule WorkOutLink(Status status) const;
   TickRule WorkOutTick(Status status) const;
 
+  std::array<uint8_t, kMostZeros * kReadings.size() * kMostZeros> wanted_{};
+  std::array<LinkRule, kMostKeys> link_rules_{};
+  std::array<TickRule, kMostKeys> tick_rules_{};
+  Key extinguishing_key_ = 0;
   int row_count_ = 0;
   std::array<uint16_t, kSettings> first_rows_{};
-  std::array<Status, kMostRows> rows_{};
-  std::array<uint8_t, kKindCount << 8> wanted_{};
-  std::array<LinkRule, kSilentRules + kMostRows * 16> link_rules_{};
-  std::array<TickRule, kMostRows * 16> tick_rules_{};
+  std::array<Status, kMostKeys / kKeysARow> rows_{};
 };
 
 // Whether the block agrees with its inputs or has booked a tick. Only such a

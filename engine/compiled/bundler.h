@@ -1,81 +1,90 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "engine/compiled/agenda.h"
 #include "engine/compiled/netlist.h"
 #include "engine/compiled/planner.h"
+#include "engine/compiled/twins.h"
 
 namespace redstep::engine::REDSTEP_BUILD::compiled {
 
-// Bundles. Twins are like blocks in one state, each with one driver, and those
-// drivers are one node or one bundle. If every list of the driver books a twin
-// straight after another in their queue, they always tick in a row and alike.
-// So the first, the leader, ticks for all and sends their lists joined, and the
-// followers get no links and have no entries.
+// Bundles. One of a group of twins, the leader, ticks for all and sends their lists
+// joined. The followers get no links and have no entries, and catch up when they are
+// shown. A bundle counts as one driver, so its members' listeners can be twins in turn.
 //
-// Only the machine understands that. Bundles are laid over the plans, and are
-// dissolved before anything else looks at a node or at the agenda.
+// Bundles are laid over the plans, and are split before one that they rely on is dropped.
 class Bundler {
  public:
-  static constexpr uint32_t kMostMembers = 64;
+  Bundler(Netlist& netlist, Planner& planner) : netlist_(netlist), planner_(planner) {}
 
-  Bundler(Netlist& netlist, Planner& planner, Agenda& agenda)
-      : netlist_(netlist), planner_(planner), agenda_(agenda) {}
+  // Between ticks. For this and Separate, the torch ledger must be up to date.
+  void Form(Agenda& agenda);
 
-  // Between ticks. For both, the torch ledger must be up to date.
-  void Form();
-  void Dissolve();
+  bool formed() const { return !bundles_.empty(); }
+  size_t follower_count() const { return follower_count_; }
+  // The nodes for which this one's next tick stands, in order.
+  std::span<const NodeId> MembersOf(NodeId id) const {
+    return MembersOf(id, netlist_.outputs()[id] == 0 ? kUp : kDown);
+  }
+  bool Leads(NodeId id) const { return id < ranks_.size() && ranks_[id].bundle != kAlone; }
 
-  bool formed() const { return !followers_.empty(); }
-  const std::vector<NodeId>& followers() const { return followers_; }
-  // While formed: the next member of this node's bundle, if any.
-  NodeId Next(NodeId id) const { return twins_[id].next; }
+  // To split bundles: choose them, give each member the entries of its leader, then Separate.
+  void ChooseAll();
+  // Those that rely on this node's plan. False if there are none.
+  bool Choose(NodeId id);
+  bool IsChosen(NodeId id) const { return Leads(id) && bundles_[ranks_[id].bundle].chosen; }
+  // Appends the members to `separated`.
+  void Separate(std::vector<NodeId>& separated);
 
  private:
-  struct Twin {
-    NodeId next = kNoNode;
-    uint32_t entry = 0;  // Its index in `entries_`, if it is booked.
-    uint8_t lists = 0;   // How many of its driver's it is in; kSpoilt if twice in one.
-    bool fixed = false;  // Its lists are known, and the same every time.
-    bool eligible = false;
-    bool has_parent = false;  // Its one driver is `fixed`.
-    bool visited = false;
-    bool rewritten = false;
-  };
-  struct CoveredPlan {
-    NodeId node;
-    uint32_t slots;
-  };
-  static constexpr uint8_t kSpoilt = 0xff;
+  static constexpr uint32_t kAlone = ~0U;
+  static constexpr uint32_t kNotCovered = ~0U;
 
-  Kind KindOf(NodeId id) { return netlist_.automaton().KindOf(netlist_.node(id).key); }
-  std::span<const uint8_t> VariantsOf(NodeId id);
+  struct Bundle {
+    NodeId driver;
+    uint32_t
+        first;  // In `members_`: the order for kUp, with the leader first, then that for kDown.
+    uint8_t size;
+    bool chosen = false;
+  };
+  struct Rank {
+    uint32_t bundle = kAlone;  // That it leads.
+    uint32_t plan = 0;         // Its own slots, if they are fixed.
+    uint32_t cover = kNotCovered;
+    uint8_t plan_mask = 0;
+    bool has_fixed_driver = false;
+    bool visited = false;
+  };
+
+  std::span<const NodeId> MembersOf(NodeId id, Edge edge) const;
+  StoredList OwnList(NodeId id, Edge edge);
   void Classify(NodeId id);
-  size_t JoinLists(NodeId leader);
+  void JoinLists(NodeId leader);
   void Descend(NodeId root);
-  void BundleListeners(NodeId driver);
-  uint64_t QueuesOfLink(Link link);
-  bool AreTwins(NodeId driver, Link first, Link second);
-  void CoverPlan(NodeId driver);
+  void ChooseIfLeader(NodeId id);
+  bool IsCovered(NodeId id) const;
+  void Cover(NodeId driver);
+  void Uncover(NodeId driver);
 
   Netlist& netlist_;
   Planner& planner_;
-  Agenda& agenda_;
+  TwinFinder twins_{netlist_};
 
-  std::vector<Twin> twins_;      // By node.
-  std::vector<NodeId> leaders_;  // By node; itself unless it follows.
-  std::vector<NodeId> followers_;
-  std::vector<CoveredPlan> covered_;
-  uint32_t store_before_ = 0;
+  std::vector<Rank> ranks_;  // By node.
+  std::vector<Bundle> bundles_;
+  std::vector<NodeId> members_;
+  size_t follower_count_ = 0;
+  uint32_t store_before_ = 0;  // Its size without the covers, and with them.
   uint32_t store_after_ = 0;
 
   // Scratch.
-  std::vector<Agenda::Entry> entries_;
-  std::array<std::vector<Link>, 3> lists_;  // By index in VariantsOf.
+  EdgeLists lists_;
   std::vector<NodeId> waiting_;
+  std::vector<NodeId> chosen_;
+  NodeId above_chosen_ = kNoNode;  // The driver whose lists must name them again.
 };
 
 }  // namespace redstep::engine::REDSTEP_BUILD::compiled

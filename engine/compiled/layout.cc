@@ -28,16 +28,15 @@ void Machine::TendLayout() {
                    std::max<int64_t>(limits_.profile_ticks, limits_.profile_ticks_a_node * nodes);
     return;
   }
-  const bool was_bundled = bundler_.formed();
   has_run_.resize(nodes);
-  for (const NodeId follower : bundler_.followers()) has_run_[follower] = 1;
+  for (NodeId id = 0; id < nodes; ++id) has_run_[id] |= netlist_.Follows(id) ? 1 : 0;
   LayOut();
-  if (was_bundled) next_bundling_ = 0;
+  next_bundling_ = 0;
   next_layout_ = limits_.layout_growth * compiled_ticks_;
 }
 
 void Machine::ReverseLayout() {
-  CountOutages();
+  ClearLog();
   first_runs_.clear();
   for (size_t id = netlist_.node_count(); id-- > 0;) first_runs_.push_back(static_cast<NodeId>(id));
   has_run_.assign(netlist_.node_count(), 1);
@@ -75,9 +74,9 @@ void Machine::LayOut() {
   has_run_.clear();
 }
 
-void Machine::NoteFirstRuns() {
+void Machine::NoteFirstRuns(std::span<const NodeId> runs) {
   has_run_.resize(netlist_.node_count());
-  for (const NodeId id : std::span(run_list_).first(run_size_)) {
+  for (const NodeId id : runs) {
     if (std::exchange(has_run_[id], 1) == 0) first_runs_.push_back(id);
   }
 }
@@ -125,7 +124,7 @@ const std::vector<NodeId>& Planner::ListenersOf(NodeId driver) {
   } else if (const ListSlot slot = store_[node.slots + (kRise & node.variant_mask)];
              CodeOf(slot) <= kLongList) {
     const StoredList list = store_.ListAt(slot);
-    for (uint32_t link = 0; link < list.count; ++link) listeners_.push_back(list.words[2 * link]);
+    for (uint32_t link = 0; link < list.count; ++link) listeners_.push_back(list.At(link).node());
   }
   return listeners_;
 }
@@ -136,12 +135,13 @@ void Planner::Renumber(std::span<const NodeId> numbers) {
     if (!context) continue;
     context->reach.driver = numbers[context->reach.driver];
     for (NodeId& rival : context->rivals.nodes) rival = numbers[rival];
-    context->sources = context->rivals.nodes;
+    context->floor_plan = context->index = 0;
     for (Listener& listener : context->reach.listeners) {
       listener.node = numbers[listener.node];
-      for (Listener::Input& input : listener.inputs) input.link.node = numbers[input.link.node];
+      for (Listener::Input& input : listener.inputs) input.link = input.link.Renumbered(numbers);
     }
   }
+  readers_.clear();
   if (!Seeded(Fault::kLayoutMissesMemo)) memo_.Renumber(numbers);
   const ListStore old = std::exchange(store_, ListStore());
   store_.Reserve(old.size());
@@ -154,7 +154,7 @@ void Planner::Renumber(std::span<const NodeId> numbers) {
 
 void Planner::MovePlan(const ListStore& old, std::span<const NodeId> numbers, Node& node) {
   const uint32_t slots = store_.Allocate(node.variant_mask + 1);
-  // Slots that share a list or header are neighbours, and the longest comes last.
+  // Slots that share a list are neighbours, and the longest comes last.
   uint32_t shared_from = 0;
   uint32_t shared_to = 0;
   for (int variant = node.variant_mask; variant >= 0; --variant) {
@@ -162,24 +162,18 @@ void Planner::MovePlan(const ListStore& old, std::span<const NodeId> numbers, No
     const uint32_t code = CodeOf(slot);
     if (code == 0) {
       slot = MakeSlot(slots, 0);
-    } else if (code <= kLongList || code == kMemoised) {
+    } else if (code == kIndexed || code == kMemoised) {
+      slot = MakeSlot(0, kUntraced);
+    } else if (code <= kLongList) {
       if (std::exchange(shared_from, PlaceOf(slot)) != PlaceOf(slot)) {
-        shared_to = code == kMemoised ? MoveHeader(old.words() + PlaceOf(slot), numbers)
-                                      : PlaceOf(store_.AddList(old.ListAt(slot)));
-        if (code != kMemoised) store_.Renumber(MakeSlot(shared_to, code), numbers);
+        shared_to = PlaceOf(store_.AddList(old.ListAt(slot)));
+        store_.Renumber(MakeSlot(shared_to, code), numbers);
       }
       slot = MakeSlot(shared_to, code);
     }
     store_[slots + variant] = slot;
   }
   node.slots = slots;
-}
-
-uint32_t Planner::MoveHeader(const uint32_t* header, std::span<const NodeId> numbers) {
-  const uint32_t rivals = PaddedRivals(header[kRivalCount]);
-  const uint32_t place = store_.Append({header, kFirstRival + rivals});
-  for (uint32_t& rival : std::span(&store_[place + kFirstRival], rivals)) rival = numbers[rival];
-  return place;
 }
 
 }  // namespace redstep::engine::REDSTEP_BUILD::compiled

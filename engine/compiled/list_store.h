@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <span>
@@ -15,15 +16,17 @@ namespace redstep::engine::REDSTEP_BUILD::compiled {
 using ListSlot = uint32_t;
 
 // Lists are copied in blocks of this many links, so that most need no branch.
-inline constexpr uint32_t kBlockLinks = 6;
+inline constexpr uint32_t kBlockLinks = 8;
 // A slot holds the length of a list up to this.
 inline constexpr uint32_t kShortList = 16;
 
 enum SlotCode : uint32_t {
   kLongList = kShortList + 1,  // The word before the links holds their number.
-  kUntraced,                   // A change of a comparator that has not happened yet.
-  kMemoised,                   // The place is that of the driver's header.
+  kIndexed,                    // The place is that of the driver's RivalIndex.
+  kMemoised,                   // Of its FloorPlan.
+  kUntraced,                   // It has not been needed yet.
   kNearBurnout,                // A torch's kFall. The true slot is its kRiseAndBook.
+  kSplitsBundle,               // The members must tick one by one.
   kUnplanned,
   kRunsOnGrid,
 };
@@ -32,7 +35,7 @@ constexpr ListSlot MakeSlot(uint32_t place, uint32_t code) { return place << 5 |
 constexpr uint32_t PlaceOf(ListSlot slot) { return slot >> 5; }
 constexpr uint32_t CodeOf(ListSlot slot) { return slot & 31; }
 
-// Links that are stored as two words each, of which the first is the node.
+// Links that are stored as two words each, of which the first is the target.
 struct StoredList {
   Link At(uint32_t index) const {
     Link link;
@@ -87,12 +90,35 @@ class ListStore {
   }
   void Renumber(ListSlot slot, std::span<const NodeId> numbers) {
     uint32_t* const links = &words_[PlaceOf(slot)];
-    for (uint32_t link = ListAt(slot).count; link-- > 0;)
-      links[2 * link] = numbers[links[2 * link]];
+    const StoredList list = ListAt(slot);
+    for (uint32_t link = 0; link < list.count; ++link) {
+      links[2 * link] = list.At(link).Renumbered(numbers).target;
+    }
   }
-  // The list of `whole`, which holds `links`, without its last link.
-  ListSlot WithoutLast(ListSlot whole, std::span<const Link> links) {
-    return links.size() <= kShortList ? whole - 1 : AddList(links.first(links.size() - 1));
+  // The slots, by Variant, of a driver that gives 0 or 15. Returns their place.
+  uint32_t AddBinaryPlan(NodeId driver, Kind kind, std::span<const Link> rise,
+                         std::span<const Link> fall) {
+    const uint32_t slots = Allocate(4);
+    words_[slots + kUnchanged] = MakeSlot(slots, 0);
+    SetRise(slots, driver, kind, rise);
+    SetFall(slots, kind, std::ranges::equal(rise, fall) ? words_[slots + kRise] : AddList(fall));
+    return slots;
+  }
+  void SetRise(uint32_t slots, NodeId driver, Kind kind, std::span<const Link> links) {
+    const ListSlot rise = AddList(links);
+    words_[slots + kRise] = rise;
+    if (kind != Kind::kRepeater) return;
+    // A short list is shared: the longer one just takes in the link that follows it.
+    const bool is_shared = links.size() < kShortList;
+    if (!is_shared) Append({{static_cast<uint32_t>(links.size() + 1)}});
+    const uint32_t place = is_shared ? PlaceOf(rise) : AppendBytes(std::as_bytes(links));
+    const Link booking = BookingOf(driver);
+    AppendBytes(std::as_bytes(std::span(&booking, 1)));
+    words_[slots + kRiseAndBook] = is_shared ? rise + 1 : MakeSlot(place, kLongList);
+  }
+  void SetFall(uint32_t slots, Kind kind, ListSlot fall) {
+    if (CodeOf(words_[slots + kFall]) != kNearBurnout) words_[slots + kFall] = fall;
+    if (kind != Kind::kRepeater) words_[slots + kRiseAndBook] = fall;
   }
   StoredList ListAt(ListSlot slot) const {
     const uint32_t* const links = &words_[PlaceOf(slot)];
@@ -107,7 +133,7 @@ class ListStore {
   }
 
   // A block copy may read this far past the last list.
-  static constexpr size_t kPadding = kBlockLinks * sizeof(Link) / sizeof(uint32_t);
+  static constexpr size_t kPadding = kShortList * sizeof(Link) / sizeof(uint32_t);
 
   std::vector<uint32_t, HugePageAllocator<uint32_t>> words_;
 };

@@ -34,29 +34,30 @@ class Machine {
   };
   Pause RunUntil(int64_t time);
   NodeId TakeGridEntry();
-  Pause Resume();
+  Pause Resume() { return RunUntil(now()); }
 
   // Uses of compiled levers wait, to run as one batch before anything else happens.
   void QueueUse(NodeId lever) {
     run_list_[run_size_++] = lever;
-    if (run_size_ == limits_.batch) RunUses();
+    if (run_size_ - cursor_ == limits_.batch) RunUses();
   }
   void FlushUses() {
-    if (run_size_ > 0) RunUses();
+    if (run_size_ != cursor_) RunUses();
   }
 
-  // Bundles form by themselves when the machine has run undisturbed for long enough.
+  // Bundles form by themselves too, as the run gets longer.
   void Bundle();
-  // Before anything but the machine looks at a node or the agenda. False if there were none.
-  bool Unbundle();
+  void Unbundle();
+  // The nodes for which an entry or a run stands.
+  std::span<const NodeId> MembersOf(NodeId id) const { return bundler_.MembersOf(id); }
   // Renumbers the nodes at once, as a long run would. layout.cc.
   void ReverseLayout();
 
   void Book(NodeId id, int delay, int priority);
   bool IsAboutToRun(NodeId id);
 
-  // Brings the torch ledger up to date.
-  void CountOutages();
+  // Between batches. Brings the torch ledger and runs() up to date.
+  void ReadLog();
   void RecordOutage(NodeId torch, TorchLedger::Page page);
 
   // The nodes that have run since ForgetRuns; null if there were too many to list.
@@ -64,69 +65,95 @@ class Machine {
   void ForgetRuns();
 
  private:
-  using Outage = uint64_t;  // The time, above a torch that went out.
   static constexpr uint32_t kUsualList = 2 * kShortList;
+  // The log has one for each entry of the run list that has run: the node's key before its
+  // tick, under the low bits of the time.
+  using Run = uint32_t;
+  static constexpr Run RunOf(Key key, int64_t time) { return static_cast<Run>(time) << 16 | key; }
+  static constexpr Key KeyOf(Run run) { return static_cast<Key>(run); }
+  int64_t TimeOf(Run run) const { return now() - static_cast<uint16_t>(now() - (run >> 16)); }
+
   // A torch goes out at most twice in this time.
   static constexpr int kChorePeriod = 8;
 
-  void DoChores();
+  void DoChores(int64_t next);
+  void ClearLog();
+  template <typename Instructions>
+  void RecordOutages();
   void RestartSerials();
-  bool IsOverfull(size_t due);
-  int64_t BundlingCost() const;
-  void TendLayout();  // These three: layout.cc.
-  void LayOut();
-  void NoteFirstRuns();
   void RunUses();
-  [[gnu::always_inline]] inline bool RunBatches();
-  [[gnu::always_inline]] inline void PrefetchLists(uint32_t end);
-  [[gnu::always_inline]] inline void PrefetchListeners();
+  void LimitRuns();
   void MakeRoomForLinks(size_t count);
   [[gnu::always_inline]] inline void RecordOutageAt(NodeId torch, TorchLedger::Page page,
                                                     int64_t time);
-  void EndRunList();
-  [[gnu::noinline]] void EvaluateUsualLists(uint32_t end);
-  bool EvaluateOne(bool is_first);
   bool ClearOfBurnout(NodeId torch);
-  [[gnu::noinline]] uint32_t DeliverUsualLinks(uint32_t first);
-  uint32_t DeliverWithCare(uint32_t index);
-  void Deliver(Link link, uint32_t index);
-  void CheckOrder(uint32_t index);
+
+  // batch.cc.
+  template <typename Instructions, bool kIsLarge>
+  Pause RunTicks(int64_t time);
+  template <typename Instructions, bool kIsLarge>
+  bool RunBatches();
+  template <typename Instructions, bool kIsLarge>
+  void EvaluateUsualLists(uint32_t end);
+  template <typename Instructions>
+  uint32_t CopyUsualList(ListSlot slot, const TickRule* rule, Link* to);
+  [[gnu::noinline]] bool EvaluateOne(bool is_first);
+  template <typename Instructions, bool kIsLarge>
+  uint32_t DeliverUsualLinks(uint32_t first, uint32_t end);
+  template <typename Instructions, bool kIsLarge>
+  void DeliverLinks(uint32_t first, const uint32_t& end);
+  template <typename Instructions>
+  uint32_t DeliverAndCheckOrder(uint32_t check);
+  bool SetAside(NodeId id);
+
+  // bundling.cc.
+  void SplitAround(NodeId id);
+  void SplitChosen();
+  bool WouldOverfill(int64_t time);
+
+  // care.cc.
+  void DeliverWithCare(Link link, uint32_t index);
   void Notify(NodeId id, uint32_t index);
-  bool KeepsItsCourse(NodeId id, uint8_t wanted);
-  void UndoFrom(NodeId id);
+  bool KeepsItsCourse(uint32_t place, uint8_t wanted);
+  void UndoFrom(uint32_t place);
+  void PutInOrder(uint32_t check, Agenda::Booking* first);
+
+  // layout.cc.
+  void TendLayout();
+  void LayOut();
+  void NoteFirstRuns(std::span<const NodeId> runs);
 
   Netlist& netlist_;
   Planner& planner_;
   const Limits limits_;
   const Automaton& automaton_ = Automaton::Get();
   Agenda agenda_;
-  Bundler bundler_{netlist_, planner_, agenda_};
+  Bundler bundler_{netlist_, planner_};
   int64_t next_chores_;
-  const bool wide_;
+  const InstructionSet instructions_;
+  bool is_large_ = false;
   int64_t compiled_ticks_ = 0;
   uint32_t serial_ = 0;  // That of the batch's first link.
 
+  // Each game tick appends to it, and it is cleared with the log.
   std::vector<NodeId> run_list_;
+  std::vector<Run> log_;
+  uint32_t log_read_ = 0;
   uint32_t run_size_ = 0;
   uint32_t cursor_ = 0;           // The first entry that has not been evaluated.
   std::vector<uint32_t> places_;  // By node: its place in the run list of `placed_at_`.
   int64_t placed_at_ = -1;
+  uint32_t first_placed_ = 0;
 
   std::vector<Link> links_;
   uint32_t link_count_ = 0;
-  uint32_t dealt_ = 0;  // The bookings before this are in their queues.
   std::vector<NodeId> recalled_;
-  std::vector<Agenda::Booking, HugePageAllocator<Agenda::Booking>> bookings_;  // One a link.
-
-  std::vector<Outage> outages_;  // Not yet in the ledger.
-  uint32_t outage_count_ = 0;
 
   std::vector<NodeId> runs_;
   bool listing_runs_ = true;
 
-  int64_t next_bundling_;  // These two are in compiled ticks.
-  int64_t bundled_at_ = 0;
-  int64_t bundling_patience_ = 1;  // In BundlingCost.
+  int64_t next_bundling_;       // In compiled ticks.
+  int64_t splitting_work_ = 0;  // In entries, since bundles were formed.
 
   int64_t next_layout_ = 0;  // In compiled ticks.
   bool profiling_ = false;

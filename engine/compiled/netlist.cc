@@ -19,6 +19,7 @@ NodeId Netlist::NewNode() {
     nodes_.emplace_back();
     parts_.emplace_back();
     outputs_.push_back(0);
+    leaders_.push_back(static_cast<NodeId>(leaders_.size()));
     return static_cast<NodeId>(nodes_.size() - 1);
   }
   const NodeId id = free_nodes_.back();
@@ -92,7 +93,7 @@ NodeId Netlist::Mirror(CellId cell) {
 void Netlist::AddBookings(NodeId id, int change) {
   Status status = StatusOf(id);
   status.bookings += change;
-  nodes_[id].key = automaton_.Encode(status);
+  nodes_[id].SetKey(automaton_.Encode(status));
 }
 
 void Netlist::FreeIfSpent(NodeId id) {
@@ -128,8 +129,7 @@ std::array<CellId, 25> Netlist::Surrounding(CellId centre) {
 
 Link Netlist::LinkTo(NodeId id, Port port, int from, int to) const {
   const Part& part = parts_[id];
-  const Scale side_scale =
-      IsComparator(automaton_.KindOf(nodes_[id].key)) ? Scale::kAnalog : Scale::kBinary;
+  const Scale side_scale = IsComparator(KindOf(id)) ? Scale::kAnalog : Scale::kBinary;
   return Link::To(part.funnels[port] != kNoNode ? part.funnels[port] : id, port,
                   port == kRear ? part.rear_scale : side_scale, from, to);
 }

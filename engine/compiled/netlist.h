@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <unordered_map>
 #include <vector>
 
+#include "engine/compiled/limits.h"
 #include "engine/compiled/node.h"
 #include "engine/compiled/processor.h"
 #include "engine/compiled/torch_ledger.h"
@@ -51,10 +53,12 @@ struct Part {
   uint8_t constant = 0;  // What a comparator reads from a container or the like.
   uint8_t first_output = 0;
   bool constant_varies = false;
-  std::array<uint16_t, 2> levels{};  // One bit for each that a comparator's inputs can have.
+  std::array<uint16_t, 2> levels{};         // One bit for each that a comparator's inputs can have.
+  std::array<uint16_t, 2> shared_levels{};  // Those that have more than one source.
   std::array<NodeId, 2> funnels{};
 
-  uint32_t context = 0;  // The planner's.
+  bool needs_one_order = false;  // A bundle had to split for it.
+  uint32_t context = 0;          // The planner's.
 
   uint16_t grid_runs = 0;
   uint32_t visit = 0;
@@ -105,14 +109,16 @@ class Netlist {
   size_t wire_count() const { return wires_.size(); }
   // What each source gives, on whichever tier it runs.
   uint8_t* outputs() { return outputs_.data(); }
+  bool IsAnalog(NodeId source) const;
+  // One bit for each that a source of its kind can give an input this far away.
+  uint16_t LevelsGivenBy(NodeId source, int distance) const;
   // One bit for each output that a source can have until it is released.
   uint16_t PossibleOutputs(NodeId id) const;
-  // QueuesOf all that has been adopted.
-  uint64_t queues() const { return queues_; }
   Node& node(NodeId id) { return nodes_[id]; }
   Part& part(NodeId id) { return parts_[id]; }
   Wire& wire(WireId id) { return wires_[id]; }
-  Status StatusOf(NodeId id) const { return automaton_.Decode(nodes_[id].key); }
+  Status StatusOf(NodeId id) const { return automaton_.Decode(nodes_[id].key()); }
+  Kind KindOf(NodeId id) const { return automaton_.KindOf(nodes_[id].key()); }
   std::span<const uint32_t> TiesOf(NodeId id) const {
     return {pool_.data() + parts_[id].first_tie, parts_[id].tie_count};
   }
@@ -122,6 +128,17 @@ class Netlist {
     return {first + wire.bounds[list], first + wire.bounds[list + 1]};
   }
   size_t pool_words() const { return pool_.size(); }
+
+  // The node that ticks for this one: itself, unless it follows in a bundle.
+  const NodeId& LeaderOf(NodeId id) const { return leaders_[id]; }
+  bool Follows(NodeId id) const { return leaders_[id] != id; }
+  void SetLeader(NodeId id, NodeId leader) { leaders_[id] = leader; }
+  // Gives a follower the state of its leader.
+  void CatchUp(NodeId id);
+  // Bundles must not outlive the plans under them.
+  void CallBeforeDroppingPlan(std::function<void(NodeId)> call) {
+    before_dropping_plan_ = std::move(call);
+  }
 
   Tag TagAt(CellId cell) const { return tags_.Get(cell); }
   bool IsAdopted(Tag tag) const {
@@ -147,10 +164,15 @@ class Netlist {
   std::array<CellId, 25> Surrounding(CellId centre);
   // Applies a link to the input alone, and books nothing. Returns the input's node.
   NodeId AddSilently(Link link) {
-    Node& target = nodes_[link.node];
+    Node& target = nodes_[link.node()];
     if (target.turn == Node::kNeverTicks) link = PassThroughFunnel(target, link);
-    nodes_[link.node].inputs[link.port] += kWeights[link.to] - kWeights[link.from];
-    return link.node;
+    Add(nodes_[link.node()].inputs, link);
+    return link.node();
+  }
+  // The node whose input a link changes, behind any funnel.
+  NodeId InputOf(Link link) const {
+    const Node& target = nodes_[link.node()];
+    return target.turn == Node::kNeverTicks ? target.slots : link.node();
   }
   // The link that changes a driver's share in this input.
   Link LinkTo(NodeId id, Port port, int from, int to) const;
@@ -248,7 +270,7 @@ class Netlist {
 
   std::vector<Node, HugePageAllocator<Node>> nodes_;
   std::vector<uint8_t> outputs_;
-  uint64_t queues_ = 0;
+  std::vector<NodeId> leaders_;
   std::vector<Part> parts_;
   std::vector<Wire> wires_;
   std::vector<NodeId> free_nodes_;
@@ -257,6 +279,7 @@ class Netlist {
   CellMap<Tag> tags_;
   std::unordered_map<uint64_t, NodeId> strays_;  // Nodes of blocks that are not there.
   TorchLedger torches_;
+  std::function<void(NodeId)> before_dropping_plan_;
 
   uint32_t last_visit_ = 0;
   uint32_t attempt_ = 0;

@@ -1,6 +1,7 @@
 #include "engine/compiled/order_proof.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace redstep::engine::REDSTEP_BUILD::compiled {
 
@@ -9,18 +10,17 @@ OrderProof::Result OrderProof::Attempt(const Reach& reach, const Rivals& rivals,
                                        size_t most_floors, std::vector<Link>& links) {
   reach_ = &reach;
   rule_ = rule;
-  const auto has_both = [](const Listener& listener) {
-    return listener.inputs[kRear].fed() && listener.inputs[kSide].fed();
-  };
-  if (2 * reach.listeners.size() > kMostSteps || std::ranges::any_of(reach.listeners, has_both)) {
+  if (2 * reach.listeners.size() > kMostSteps ||
+      std::ranges::any_of(reach.listeners, &Listener::IsFedTwice)) {
     return Result::kNoSingleOrder;
   }
   if (!ListFloors(rivals, rival_levels, most_floors)) return Result::kTooManyFloors;
   earlier_.fill(0);
   taken_ = avoided_ = 0;
-  for (const std::vector<uint8_t>& floor : floors_) {
-    if (Seeded(Fault::kProofSkipsFloors) && floor != floors_.back()) continue;
-    if (!Gather(floor.data())) return Result::kNoSingleOrder;
+  const size_t rows = rivals.stride / sizeof(Bytes);
+  for (size_t first = 0; first < floors_.size(); first += rows) {
+    if (Seeded(Fault::kProofSkipsFloors) && first + rows != floors_.size()) continue;
+    if (!Gather(reinterpret_cast<const uint8_t*>(&floors_[first]))) return Result::kNoSingleOrder;
   }
   return AppendInOrder(links) ? Result::kProved : Result::kNoSingleOrder;
 }
@@ -28,29 +28,42 @@ OrderProof::Result OrderProof::Attempt(const Reach& reach, const Rivals& rivals,
 // Floors are held between the driver's own two levels, as the memo's keys are.
 bool OrderProof::ListFloors(const Rivals& rivals, std::span<const uint16_t> rival_levels,
                             size_t most_floors) {
-  const std::vector<uint8_t>& own = reach_->distances;
-  const int low = std::min(rule_.from, rule_.to);
-  const int high = std::max(rule_.from, rule_.to);
-  std::vector<uint8_t> floor(own.size());
-  for (size_t wire = 0; wire < own.size(); ++wire) floor[wire] = std::max(low - own[wire], 0);
-  floors_.assign(1, floor);
+  const size_t rows = rivals.stride / sizeof(Bytes);
+  own_ = reach_->distances;
+  own_.resize(rivals.stride, Rivals::kOutOfRange);
+  const auto own_level = [&](int level, size_t row) {
+    return Reduced(Spread(level), LoadBytes(&own_[row * sizeof(Bytes)]));
+  };
+  const int high = std::max(rule_.from(), rule_.to());
+  floors_.clear();
+  for (size_t row = 0; row < rows; ++row) {
+    floors_.push_back(own_level(std::min(rule_.from(), rule_.to()), row));
+  }
   for (size_t rival = 0; rival < rivals.nodes.size(); ++rival) {
     const uint8_t* const distances = &rivals.distances[rival * rivals.stride];
     const size_t known = floors_.size();
-    for (int level = 1; level <= 15; ++level) {
-      if ((rival_levels[rival] >> level & 1) == 0) continue;
-      for (size_t index = 0; index < known; ++index) {
-        for (size_t wire = 0; wire < own.size(); ++wire) {
-          const int given = std::min(level - distances[wire], high - own[wire]);
-          floor[wire] = std::max<int>(floors_[index][wire], given);
+    for (unsigned levels = rival_levels[rival] & ~1U; levels != 0; levels &= levels - 1) {
+      const Bytes level = Spread(std::countr_zero(levels));
+      for (size_t first = 0; first < known; first += rows) {
+        for (size_t row = 0; row < rows; ++row) {
+          const Bytes given = Reduced(level, LoadBytes(distances + row * sizeof(Bytes)));
+          floors_.push_back(Max(floors_[first + row], Min(given, own_level(high, row))));
         }
-        if (std::ranges::find(floors_, floor) != floors_.end()) continue;
-        if (floors_.size() == most_floors) return false;
-        floors_.push_back(floor);
+        if (RepeatsEarlierFloor(rows)) floors_.resize(floors_.size() - rows);
+        if (floors_.size() > most_floors * rows) return false;
       }
     }
   }
   return true;
+}
+
+bool OrderProof::RepeatsEarlierFloor(size_t rows) const {
+  const std::span last = std::span(floors_).last(rows);
+  for (const Bytes* floor = floors_.data(); floor != last.data(); floor += rows) {
+    if (AreEqual(*floor, last[0]) && std::ranges::equal(std::span(floor, rows), last, AreEqual))
+      return true;
+  }
+  return false;
 }
 
 bool OrderProof::Gather(const uint8_t* floor) {
@@ -62,7 +75,7 @@ bool OrderProof::Gather(const uint8_t* floor) {
   std::array<Taken, kMostSteps> order;
   size_t count = 0;
   Steps taken = 0;
-  for (const Tracer::Sighting& sighting : tracer_.Trace(*reach_, rule_.from, rule_.to, floor)) {
+  for (const Tracer::Sighting& sighting : tracer_.Trace(*reach_, rule_.from(), rule_.to(), floor)) {
     const bool changes = sighting.level != Tracer::kNoChange;
     const size_t step = 2 * sighting.listener + (changes ? 1 : 0);
     if ((taken >> step & 1) != 0) return false;
@@ -97,8 +110,8 @@ bool OrderProof::AppendInOrder(std::vector<Link>& links) {
   Steps left = taken_;
   for (size_t step = 1; step < 2 * listeners.size(); step += 2) {
     const Listener::Input& input = input_of(step);
-    if (input.fed() &&
-        input.WeightAt(rule_.from - input.distance) != input.WeightAt(rule_.to - input.distance)) {
+    if (input.fed() && input.WeightAt(rule_.from() - input.distance) !=
+                           input.WeightAt(rule_.to() - input.distance)) {
       left |= Steps{1} << step;
     }
   }
@@ -109,7 +122,7 @@ bool OrderProof::AppendInOrder(std::vector<Link>& links) {
     left &= ~(Steps{1} << step);
     const Listener::Input& input = input_of(step);
     links.push_back(step % 2 == 1 ? input.LinkFor(-input.distance, -input.distance)
-                                  : input.LinkFor(-rule_.from, -rule_.to));
+                                  : input.LinkFor(-rule_.from(), -rule_.to()));
   }
   return true;
 }

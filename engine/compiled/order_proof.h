@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/compiled/bytes.h"
 #include "engine/compiled/reach.h"
 #include "engine/compiled/tracer.h"
 
@@ -29,13 +30,15 @@ class OrderProof {
   using Steps = unsigned __int128;
 
   bool ListFloors(const Rivals& rivals, std::span<const uint16_t> rival_levels, size_t most_floors);
+  bool RepeatsEarlierFloor(size_t rows) const;
   bool Gather(const uint8_t* floor);
   bool AppendInOrder(std::vector<Link>& links);
 
   const Reach* reach_ = nullptr;
   TickRule rule_{};
   Tracer tracer_;
-  std::vector<std::vector<uint8_t>> floors_;
+  std::vector<uint8_t> own_;   // The driver's distances, padded like a rival's.
+  std::vector<Bytes> floors_;  // A few rows each.
   std::array<Steps, kMostSteps> earlier_{};
   Steps taken_ = 0;    // On some floor.
   Steps avoided_ = 0;  // Idle steps that would do harm on some floor.

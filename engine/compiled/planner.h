@@ -4,11 +4,13 @@
 #include <memory>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "engine/compiled/list_store.h"
 #include "engine/compiled/memo.h"
 #include "engine/compiled/netlist.h"
 #include "engine/compiled/order_proof.h"
 #include "engine/compiled/reach.h"
+#include "engine/compiled/recall.h"
 #include "engine/compiled/tracer.h"
 
 namespace redstep::engine::REDSTEP_BUILD::compiled {
@@ -31,77 +33,44 @@ class Planner {
   // Adopts a block and what it notifies, as far as they allow, and plans it.
   bool Promote(NodeId driver);
 
-  // The lists of the codes kUntraced and kMemoised. Each is good until the next.
-  StoredList TraceVariant(NodeId driver, const TickRule& rule);
-  StoredList Recall(NodeId driver, uint32_t place, const TickRule& rule);
+  // Replaces a slot of the code kUntraced.
+  void Trace(NodeId driver, const TickRule& rule);
+  // The lists of the codes kIndexed and kMemoised. Each is good until the next.
+  StoredList Recall(NodeId driver, const TickRule& rule);
   StoredList RecallInOrder(NodeId driver, const TickRule& rule);
-  // Recall's usual case. No words if it does not apply.
-  [[gnu::always_inline]] StoredList RecallQuickly(const uint32_t* words, const uint8_t* outputs,
-                                                  uint32_t place, uint8_t variant) {
-    const uint32_t owner = words[place + kOwner];
-    const uint64_t key = GatherRivals(words + place, outputs, variant);
-    const Memo::Shortcut& shortcut = memo_.ShortcutFor(owner, key);
-    if (--until_sample_ <= 0 || shortcut.outputs != key || shortcut.owner != owner) return {};
-    return memo_.ListAt(shortcut.slot);
+  // Recall's usual cases. They give the code kUntraced, and no words, if Recall is needed.
+  ListSlot RecallByIndex(const uint32_t* index, const uint8_t* outputs, uint8_t variant) {
+    if (--until_sample_ <= 0) return MakeSlot(0, kUntraced);
+    return index[RivalIndex::SlotAt(index, outputs, variant)];
+  }
+  StoredList RecallByFloor(uint32_t place, const TickRule& rule) {
+    if (--until_sample_ <= 0) return {};
+    const ListSlot slot =
+        memo_.Find(FloorPlan::KeyOf(store_.words() + place, netlist_.outputs(), rule, key_.data()));
+    return slot == 0 ? StoredList{} : memo_.ListAt(slot);
   }
 
-  // Has the memo read each rival's output at the node that this names for it.
-  void ReadRivalsAt(std::span<const NodeId> leaders);
+  // The memo reads a follower's output at its leader.
+  void ReadRivalsAtLeaders();
+  void ReadRivalsAgain(NodeId former_leader);
 
   // layout.cc.
   const std::vector<NodeId>& ListenersOf(NodeId driver);
   void Renumber(std::span<const NodeId> numbers);
 
  private:
-  // The words of a memoised driver's header. Its rivals are padded with kNoNode.
-  enum Header : uint32_t { kContext, kOwner, kRivalCount, kFirstRival };
-  static constexpr uint32_t kRivalsAtOnce = 7;
-  static constexpr uint64_t kTooManyRivals = ~uint64_t{0};
-  static constexpr int kSlowRecallCost = 2;  // In quick ones.
-
-  static constexpr uint32_t PaddedRivals(uint32_t count) {
-    return (count + kRivalsAtOnce - 1) / kRivalsAtOnce * kRivalsAtOnce;
-  }
-
-  // The variant and the rivals' outputs in one word: four bits each of a few
-  // rivals, or one each of many that give 0 or 15.
-  [[gnu::always_inline]] static uint64_t GatherRivals(const uint32_t* header,
-                                                      const uint8_t* outputs, uint8_t variant) {
-    const uint32_t count = header[kRivalCount];
-    const uint32_t* const rivals = header + kFirstRival;
-    uint64_t key = 0;
-    if (count > 2 * kRivalsAtOnce) {
-      uint64_t analog = 0;
-      for (uint32_t index = 0; index < count; ++index) {
-        const uint64_t output = outputs[rivals[index]];
-        key = 2 * key + (output & 1);
-        analog |= (output + 1) & 14;
-      }
-      return analog != 0 || count > 55 ? kTooManyRivals : key << 8 | variant;
-    }
-    const auto gather = [&](uint32_t first) {
-#pragma GCC unroll 7
-      for (uint32_t index = first; index < first + kRivalsAtOnce; ++index) {
-        key += uint64_t{outputs[rivals[index]]} << 4 * index;
-      }
-    };
-    gather(0);
-    if (count > kRivalsAtOnce) gather(kRivalsAtOnce);
-    if (Seeded(Fault::kMemoIgnoresRival)) key &= ~uint64_t{15};
-    return key << 8 | variant;
-  }
-
   // What a driver keeps if it is traced as it runs.
   struct Context {
     Reach reach;
     Rivals rivals;
-    std::vector<uint8_t> distances;  // The driver's own, padded like a rival's.
-    std::vector<uint16_t> samples;   // Of recalls, by variant.
-    std::vector<NodeId> sources;     // Where each rival's output is read.
-    uint32_t owner = 0;
+    std::vector<uint16_t> samples;  // Of recalls, by variant.
+    uint32_t owner = 0;             // Each plan has its own entries in the memo.
+    uint32_t floor_plan = 0;        // The places of these two, once it has run.
+    uint32_t index = 0;
     int misses = 0;  // Of the memo; negative once they no longer count.
   };
 
+  Context& ContextOf(NodeId driver) { return *contexts_[netlist_.part(driver).context]; }
   bool IsOrderFree() const;
   bool HasFixedOrder() const;
   void ListInAnyOrder(const Reach& reach);
@@ -110,15 +79,18 @@ class Planner {
   void ListTransition(const Reach& reach, const TickRule& rule, const uint8_t* floor);
   void PlanOneList();
   void PlanTracedLists();
-  void PlanMemoised();
-  void SetBinarySlots(uint32_t slots, ListSlot rise, ListSlot fall, ListSlot rise_and_book);
+  void PlanTracingOnUse();
+  void SetBinarySlots(uint32_t slots);
   void SetSlots(uint32_t slots, uint8_t variant_mask);
-  uint32_t KeepContext();
-  void MovePlan(const ListStore& old, std::span<const NodeId> numbers, Node& node);
-  uint32_t MoveHeader(const uint32_t* header, std::span<const NodeId> numbers);
-  void SeekProof(NodeId driver, uint32_t place, const TickRule& rule);
+
+  // recall.cc.
+  void AddFloorPlan(NodeId driver);
+  void ReadRivalsAtLeaders(uint32_t index);
+  void SeekProof(Context& context, const TickRule& rule);
   void PlanOrderOnDemand(const Reach& reach);
-  ListSlot RecallByLevels(Context& context, const TickRule& rule);
+
+  // layout.cc.
+  void MovePlan(const ListStore& old, std::span<const NodeId> numbers, Node& node);
 
   Netlist& netlist_;
   const Limits& limits_;
@@ -129,14 +101,16 @@ class Planner {
   Memo memo_;
   OrderProof proof_;
   int until_sample_ = 0;
-  uint32_t last_owner_ = 0;  // Each memoised plan has its own entries.
+  uint32_t last_owner_ = 0;
   std::vector<std::unique_ptr<Context>> contexts_ = std::vector<std::unique_ptr<Context>>(1);
+  absl::flat_hash_map<NodeId, std::vector<uint32_t>>
+      readers_;  // Contexts, by a leader that they read.
 
   // Scratch.
+  std::vector<Link> fall_;
   Rivals rivals_;
   std::vector<Link> links_;
   std::vector<uint64_t> key_;
-  std::vector<uint32_t> active_;
   std::vector<CellId> obstacles_;
   std::vector<NodeId> listeners_;
 };

@@ -1,13 +1,7 @@
 #pragma once
 
-// Code for 512-bit vectors, which is chosen at run time.
-#if defined(__x86_64__)
-#define REDSTEP_WIDE_VECTORS [[gnu::target("avx512f,avx512bw,avx512vl,bmi,bmi2,popcnt")]]
-#else
-#define REDSTEP_WIDE_VECTORS
-#endif
-
 #include <cstddef>
+#include <cstdint>
 #include <cstdlib>
 #include <new>
 
@@ -17,13 +11,14 @@
 
 namespace redstep::engine {
 
-inline bool HasWideVectors() {
+// The machine's loops are compiled for each, and one is chosen at run time.
+enum class InstructionSet : uint8_t { kBase, kAvx2 };
+
+inline InstructionSet WidestInstructionSet() {
 #if defined(__x86_64__)
-  return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
-         __builtin_cpu_supports("bmi2");
-#else
-  return false;
+  if (__builtin_cpu_supports("x86-64-v3")) return InstructionSet::kAvx2;
 #endif
+  return InstructionSet::kBase;
 }
 
 // For arrays that are read at random: large ones ask for huge pages.

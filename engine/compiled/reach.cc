@@ -12,7 +12,7 @@ constexpr uint32_t kNoListener = ~0U;
 
 void Surveyor::Begin(NodeId driver) {
   reach_.driver = driver;
-  reach_.kind = netlist_.automaton().KindOf(netlist_.node(driver).key);
+  reach_.kind = netlist_.KindOf(driver);
   reach_.wires.clear();
   reach_.distances.clear();
   reach_.listeners.clear();
@@ -208,7 +208,7 @@ void Surveyor::FollowWires() {
 void Surveyor::FindListeners() {
   for (const NodeId id : met_) {
     Part& part = netlist_.part(id);
-    Listener listener = {netlist_.StatusOf(id).setting, part.levels[kRear], id};
+    Listener listener = {netlist_.StatusOf(id).setting, part.levels[kRear], {}, id};
     for (const Port port : kPorts) {
       Listener::Input& input = listener.inputs[port];
       input.first_tap = static_cast<uint16_t>(reach_.taps.size());
@@ -234,7 +234,12 @@ void Surveyor::FindListeners() {
     const bool hears_anyway = kind == Kind::kObserver || kind == Kind::kLamp;
     part.local = kNoListener;
     if (!rear.fed() && !side.fed() && !hears_anyway) continue;
-    for (const Port port : kPorts) listener.inputs[port].link = netlist_.LinkTo(id, port, 0, 0);
+    for (const Port port : kPorts) {
+      listener.inputs[port].link = netlist_.LinkTo(id, port, 0, 0);
+      if (!listener.IsFedTwice()) continue;
+      const uint16_t own = netlist_.LevelsGivenBy(reach_.driver, listener.inputs[port].distance);
+      listener.others[port] = (part.levels[port] & ~own) | part.shared_levels[port];
+    }
     part.local = static_cast<uint32_t>(reach_.listeners.size());
     reach_.listeners.push_back(listener);
   }

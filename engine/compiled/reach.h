@@ -16,13 +16,8 @@ struct Listener {
 
   struct Input {
     bool fed() const { return distance != kUnfed; }
-    Histogram WeightAt(int level) const { return kWeights[link.to + level]; }
-    Link LinkFor(int from, int to) const {
-      Link moved = link;
-      moved.from += from;
-      moved.to += to;
-      return moved;
-    }
+    Histogram WeightAt(int level) const { return WeightOf(link.scale(), level); }
+    Link LinkFor(int from, int to) const { return link.Shifted(from, to); }
 
     Link link;  // From level 0 to level 0.
     uint8_t distance = kUnfed;
@@ -31,8 +26,15 @@ struct Listener {
     uint16_t end_tap = 0;
   };
 
+  // Whether all that matters to it is the level that one input ends at.
+  bool HeedsOnlyItsInput() const {
+    return setting.kind != Kind::kLamp && setting.kind != Kind::kObserver && !IsFedTwice();
+  }
+  bool IsFedTwice() const { return inputs[kRear].fed() && inputs[kSide].fed(); }
+
   Setting setting;
   uint16_t rear_levels = 0;
+  std::array<uint16_t, 2> others{};  // If it is fed twice: the levels that other sources can give.
   NodeId node = kNoNode;
   std::array<Input, 2> inputs;
 };

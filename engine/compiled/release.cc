@@ -7,8 +7,19 @@
 
 namespace redstep::engine::REDSTEP_BUILD::compiled {
 
+void Netlist::CatchUp(NodeId id) {
+  if (!Follows(id)) return;
+  const Node& leader = nodes_[leaders_[id]];
+  Node& follower = nodes_[id];
+  follower.state = leader.state;
+  follower.inputs[kRear] = leader.inputs[kRear];
+  outputs_[id] = outputs_[leaders_[id]];
+  if (KindOf(id) == Kind::kTorch) torches_.Copy(TorchPage(leader), TorchPage(follower));
+}
+
 void Netlist::ShowNode(NodeId id) {
   if (!parts_[id].adopted) return;
+  CatchUp(id);
   const CellId cell = parts_[id].cell;
   const Status status = StatusOf(id);
   const StateInfo& shown = InfoAt(cell);
@@ -49,7 +60,9 @@ void Netlist::Raise(WireId id, uint32_t level) {
 const std::vector<WireId>& Netlist::ShowNet(WireId start) {
   FloodNet(start);
   for (const WireId id : net_) {
-    for (const NodeId feeder : ListOf(id, Wire::kFeeders)) Raise(id, outputs_[feeder]);
+    for (const NodeId feeder : ListOf(id, Wire::kFeeders)) {
+      Raise(id, outputs_[Seeded(Fault::kFollowerReadStale) ? feeder : leaders_[feeder]]);
+    }
   }
   for (const WireId id : net_) {
     const CellId cell = wires_[id].cell;
@@ -126,12 +139,13 @@ void Netlist::Release(NodeId id) {
 }
 
 void Netlist::ReleaseNode(NodeId id) {
+  before_dropping_plan_(id);
   Part& part = parts_[id];
   if ((cells_[part.cell] & kHooked) != 0) ShowNode(id);
   part.adopted = false;
   FreeFunnels(id);
   Node& node = nodes_[id];
-  node.key = automaton_.Encode({.bookings = StatusOf(id).bookings});
+  node.SetKey(automaton_.Encode({.bookings = StatusOf(id).bookings}));
   node.slots = ListStore::kOnGridSlots;
   node.variant_mask = 0;
   DropPlansThatReach(part.cell, true);
@@ -165,6 +179,7 @@ void Netlist::ReleaseNet(WireId start) {
 void Netlist::DropPlansThatReach(CellId cell, bool through_writes) {
   const auto drop = [&](NodeId id) {
     if (!parts_[id].adopted) return;
+    before_dropping_plan_(id);
     nodes_[id].slots = ListStore::kUnplannedSlots;
     nodes_[id].variant_mask = 0;
   };
@@ -186,7 +201,7 @@ void Netlist::DropPlansThatReach(CellId cell, bool through_writes) {
     }
     const NodeId id = IdOf(tag);
     drop(id);
-    const Kind kind = automaton_.KindOf(nodes_[id].key);
+    const Kind kind = KindOf(id);
     const bool is_written =
         kind == Kind::kLamp || kind == Kind::kFollower ||
         (kind == Kind::kRepeater && std::ranges::any_of(TiesOf(id), [](uint32_t tie) {

@@ -65,7 +65,7 @@ Tier::Tier(Grid& grid, const Limits& limits)
 void Tier::CompileAll() {
   machine_.FlushUses();
   machine_.Unbundle();
-  machine_.CountOutages();
+  machine_.ReadLog();
   netlist_.BeginAttempt();
   grid_.cells().ForEachBlock([&](CellId cell, CellWord word) {
     if ((word & (kHearsUpdates | kHearsShapes)) != 0) netlist_.Adopt(cell);
@@ -88,6 +88,7 @@ void Tier::Renumber() {
 
 void Tier::HandOver() {
   Show();
+  machine_.Unbundle();
   grid_.SetSeam(nullptr);
   netlist_.UnhookAll();
   for (const Agenda::Entry& entry : machine_.agenda().TakeAll()) {
@@ -133,7 +134,6 @@ void Tier::RunGridEntry() {
 }
 
 void Tier::FinishTickOnGrid() {
-  machine_.Unbundle();
   grid_.JoinTick(now());
   Excursion([&] { grid_.FinishTick(); });
   grid_has_work_ = grid_.HasWorkToFinishTick();
@@ -153,7 +153,6 @@ bool Tier::PressButton(NodeId id) {
 
 void Tier::ApplyOnGrid(const Edit& edit) {
   machine_.FlushUses();
-  machine_.Unbundle();
   const CellId cell = grid_.cells().At(edit.pos);
   if (NeedsRelease(edit, netlist_.InfoAt(cell).family)) netlist_.ReleaseAround(cell);
   Excursion([&] { grid_.Apply(edit); });
@@ -167,7 +166,7 @@ void Tier::ApplyOnGrid(const Edit& edit) {
 
 template <typename Work>
 void Tier::Excursion(Work&& work) {
-  machine_.CountOutages();
+  machine_.ReadLog();
   grid_is_running_ = true;
   work();
   grid_is_running_ = false;
@@ -285,20 +284,23 @@ int Tier::CountTorchRecords(CellId cell) {
   return netlist_.torches().Count(netlist_.torches().PageOf(cell), now());
 }
 
+void Tier::ShowWhatItFeeds(NodeId source) {
+  if (!netlist_.part(source).mirrored) return;
+  netlist_.ShowNode(source);
+  const Reach& reach = planner_.surveyor().SurveyFed(source);
+  netlist_.ShowNets(reach.wires);
+  for (const Listener& listener : reach.listeners) netlist_.ShowNode(listener.node);
+}
+
 void Tier::Show() {
   machine_.FlushUses();
-  machine_.Unbundle();
-  machine_.CountOutages();
+  machine_.ReadLog();
   if (std::vector<NodeId>* const runs = machine_.runs()) {
     std::ranges::sort(*runs);
     runs->erase(std::unique(runs->begin(), runs->end()), runs->end());
     netlist_.BeginShowing();
-    for (const NodeId id : *runs) {
-      if (!netlist_.part(id).mirrored) continue;
-      netlist_.ShowNode(id);
-      const Reach& reach = planner_.surveyor().SurveyFed(id);
-      netlist_.ShowNets(reach.wires);
-      for (const Listener& listener : reach.listeners) netlist_.ShowNode(listener.node);
+    for (const NodeId run : *runs) {
+      for (const NodeId id : machine_.MembersOf(run)) ShowWhatItFeeds(id);
     }
   } else {
     netlist_.ShowAll();
@@ -310,9 +312,11 @@ void Tier::Describe(Activity& activity) {
   const Cells& cells = grid_.cells();
   machine_.agenda().List(entries_);
   for (const Agenda::Entry& entry : entries_) {
-    const Part& part = netlist_.part(entry.node);
-    activity.pending.push_back(
-        {cells.PosOf(part.cell), part.block, static_cast<int>(entry.due - now()), entry.priority});
+    const auto delay = static_cast<int>(entry.due - now());
+    for (const NodeId id : machine_.MembersOf(entry.node)) {
+      const Part& part = netlist_.part(id);
+      activity.pending.push_back({cells.PosOf(part.cell), part.block, delay, entry.priority});
+    }
   }
   netlist_.torches().ForEachRecord(now(), [&](CellId cell, int age) {
     activity.torch_history.push_back({cells.PosOf(cell), age});

@@ -76,7 +76,7 @@ class Tier final : public Seam {
     if (IsWireTag(tag)) return false;
     const Node& node = netlist_.node(IdOf(tag));
     if (node.slots < ListStore::kSilentSlots) return false;
-    if (node.reading != Automaton::ReadingOf(Kind::kLever)) return PressButton(IdOf(tag));
+    if (netlist_.KindOf(IdOf(tag)) != Kind::kLever) return PressButton(IdOf(tag));
     machine_.QueueUse(IdOf(tag));
     return true;
   }
@@ -90,6 +90,7 @@ class Tier final : public Seam {
   void FollowSource(NodeId id);
   void NoteGridRun(NodeId id);
   void CheckHealth();
+  void ShowWhatItFeeds(NodeId source);
 
   Grid& grid_;
   const Limits limits_;

@@ -30,7 +30,8 @@ class TorchLedger {
   // Times never fall. Returns the records there, a bit each.
   uint64_t Record(Page page, int64_t time) {
     History& history = pages_[page];
-    if (history.bits == 0) recent_.push_back(page);
+    if (history.bits == 0) [[unlikely]]
+      NoteRecent(page);
     history.bits = BitsAt(history, time) | 1;
     history.last = time;
     return history.bits;
@@ -43,7 +44,7 @@ class TorchLedger {
   // For two that were alike, when only `from` has had records since.
   void Copy(Page from, Page to) {
     if (pages_[from].bits == 0) return;
-    if (pages_[to].bits == 0) recent_.push_back(to);
+    if (pages_[to].bits == 0) NoteRecent(to);
     pages_[to].bits = pages_[from].bits;
     pages_[to].last = pages_[from].last;
   }
@@ -71,9 +72,10 @@ class TorchLedger {
     CellId cell = 0;
   };
 
+  [[gnu::noinline]] void NoteRecent(Page page) { recent_.push_back(page); }
   static constexpr uint64_t AgesUpTo(int age) { return (uint64_t{2} << age) - 1; }
   static uint64_t BitsAt(const History& history, int64_t time) {
-    return history.bits << std::clamp<int64_t>(time - history.last, 0, 63) & AgesUpTo(kWindow);
+    return history.bits << std::min<uint64_t>(time - history.last, 63) & AgesUpTo(kWindow);
   }
 
   CellMap<Page> page_of_;

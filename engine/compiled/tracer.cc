@@ -1,6 +1,7 @@
 #include "engine/compiled/tracer.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace redstep::engine::REDSTEP_BUILD::compiled {
@@ -11,6 +12,7 @@ const std::vector<Tracer::Sighting>& Tracer::Trace(const Reach& reach, int from,
   from_ = from;
   to_ = to;
   sightings_.clear();
+  watches_.clear();
   levels_.resize(reach.wires.size());
   bases_.resize(reach.wires.size());
   for (size_t wire = 0; wire < reach.wires.size(); ++wire) {
@@ -20,10 +22,13 @@ const std::vector<Tracer::Sighting>& Tracer::Trace(const Reach& reach, int from,
   }
   progress_.resize(reach.listeners.size());
   for (size_t index = 0; index < reach.listeners.size(); ++index) {
+    const Listener& listener = reach.listeners[index];
     progress_[index] = {.last = {-1, -1}};
     for (const Port port : kPorts) {
-      progress_[index].seen[port] = LevelSeen(reach.listeners[index].inputs[port], from);
+      progress_[index].seen[port] = LevelSeen(listener.inputs[port], from);
     }
+    const bool is_analog = listener.inputs[kRear].link.scale() == Scale::kAnalog;
+    if (is_analog && listener.IsFedTwice()) BeginWatch(index);
   }
 
   // A comparator that subtracts notifies nobody of an unchanged output (CMP-5).
@@ -34,14 +39,19 @@ const std::vector<Tracer::Sighting>& Tracer::Trace(const Reach& reach, int from,
   for (const Reach::Item item : reach.Script()) {
     if ((item & unmet) == 0) Notify(item & ~(Reach::kOnFlip | Reach::kOnRise));
   }
+  // The stages that decided nothing come last, as one.
+  for (size_t index = 0; !watches_.empty() && index < progress_.size(); ++index) {
+    if (progress_[index].watch != kUnwatched) Sight(index);
+  }
   return sightings_;
 }
 
 inline void Tracer::Notify(Reach::Item item) {
   if (item < levels_.size()) {
     UpdateWire(item);
-  } else {
-    Sight(item - levels_.size());
+  } else if (const size_t index = item - levels_.size();
+             progress_[index].watch == kUnwatched || Decides(index)) {
+    Sight(index);
   }
 }
 
@@ -60,6 +70,43 @@ int Tracer::LevelSeen(const Listener::Input& input, int driver_level) const {
   return level;
 }
 
+// Deciding stages: of the notifications to a comparator that is fed at both inputs, only
+// one that can be the first to find it at odds with them can make it book (CMP-3). That
+// is worked out for all that its other drivers can give.
+bool Tracer::Decides(size_t index) {
+  const Listener& listener = reach_->listeners[index];
+  Watch& watch = watches_[progress_[index].watch];
+  const std::array<int, 2> seen = {LevelSeen(listener.inputs[kRear], to_),
+                                   LevelSeen(listener.inputs[kSide], to_)};
+  if (std::exchange(watch.last, seen) == seen) return false;
+  const bool subtracts =
+      listener.setting.kind == Kind::kSubtract && !Seeded(Fault::kStageIgnoresMode);
+  Bytes decided{};
+  for (unsigned sides = listener.others[kSide]; sides != 0; sides &= sides - 1) {
+    const int others = std::countr_zero(sides);
+    const auto wanted = [&](const std::array<int, 2>& levels) {
+      const Bytes rear = Max(kEveryLevel, Spread(levels[kRear]));
+      const Bytes side = Spread(std::max(levels[kSide], others));
+      return subtracts ? Reduced(rear, side) : (side > rear ? Bytes{} : rear);
+    };
+    const Bytes differs = wanted(seen) != wanted(watch.first) ? watch.undecided[others] : Bytes{};
+    watch.undecided[others] ^= differs;
+    decided |= differs;
+  }
+  return !AreEqual(decided, Bytes{});
+}
+
+void Tracer::BeginWatch(size_t index) {
+  const Listener& listener = reach_->listeners[index];
+  Progress& progress = progress_[index];
+  progress.watch = static_cast<int32_t>(watches_.size());
+  Watch& watch = watches_.emplace_back();
+  watch.first = watch.last = {progress.seen[kRear], progress.seen[kSide]};
+  Bytes possible{};
+  for (int level = 0; level <= 15; ++level) possible[level] = listener.others[kRear] >> level & 1;
+  watch.undecided.fill(possible);
+}
+
 void Tracer::Sight(size_t index) {
   const Listener& listener = reach_->listeners[index];
   Progress& progress = progress_[index];
@@ -67,7 +114,7 @@ void Tracer::Sight(size_t index) {
     sightings_.push_back({static_cast<uint16_t>(index), port, static_cast<int8_t>(level)});
   };
   const bool is_first = !std::exchange(progress.notified, true);
-  const bool has_both = listener.inputs[kRear].fed() && listener.inputs[kSide].fed();
+  const bool has_both = listener.IsFedTwice();
   bool changed = false;
   for (const Port port : kPorts) {
     const Listener::Input& input = listener.inputs[port];
@@ -139,7 +186,9 @@ void Tracer::AppendLinks(std::vector<Link>& links) {
     const bool is_last = std::cmp_equal(progress.last[sighting.port], place);
     const int level = is_last ? std::max(to_ - input.distance, 0) : sighting.level;
     add(input, std::exchange(progress.seen[sighting.port], level), level);
-    links.back().silent = sighting.silent ? 1 : 0;
+    if (sighting.silent || (place > 0 && sightings_[place - 1].silent)) {
+      links.back().change |= Link::kPaired;
+    }
   }
   // Inputs at which a stronger source hides the change still count it.
   for (size_t index = 0; index < progress_.size(); ++index) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "engine/compiled/bytes.h"
 #include "engine/compiled/reach.h"
 
 namespace redstep::engine::REDSTEP_BUILD::compiled {
@@ -28,14 +29,26 @@ class Tracer {
   void AppendLinks(std::vector<Link>& links);
 
  private:
+  static constexpr int32_t kUnwatched = -1;
+
   struct Progress {
     std::array<int8_t, 2> seen;
     std::array<int32_t, 2> last;  // An index into sightings_, or -1.
     bool notified;
+    int32_t watch = kUnwatched;  // An index into watches_.
+  };
+  // Of a comparator that is fed at both inputs.
+  struct Watch {
+    std::array<int, 2> first;  // What it saw at the start, and when last notified.
+    std::array<int, 2> last;
+    // By the levels that other drivers give its side and its rear: 1 until it would have booked.
+    std::array<Bytes, 16> undecided;
   };
 
   void Notify(Reach::Item item);
   void UpdateWire(size_t wire);
+  void BeginWatch(size_t listener);
+  bool Decides(size_t listener);
   void Sight(size_t listener);
   int LevelSeen(const Listener::Input& input, int driver_level) const;
   bool CanDecide(const Listener& listener, Port port, int before, int level) const;
@@ -47,6 +60,7 @@ class Tracer {
   std::vector<uint8_t> levels_;
   std::vector<uint8_t> bases_;  // What each wire gets from outside the reach's wires.
   std::vector<Progress> progress_;
+  std::vector<Watch> watches_;
   std::vector<Sighting> sightings_;
 };
 

@@ -28,6 +28,10 @@ REDSTEP_FAULT(kIdleLampUnlinked, "idle-lamp-unlinked",
               "A list leaves out the notifications that bring a lamp no change")
 REDSTEP_FAULT(kMemoIgnoresRival, "memo-ignores-rival",
               "A memoised list is reused though another driver of its wires has changed")
+REDSTEP_FAULT(kFloorIgnoresRival, "floor-ignores-rival",
+              "The levels that other drivers give a driver's wires leave out one of them")
+REDSTEP_FAULT(kStageIgnoresMode, "stage-ignores-mode",
+              "The stages that can make a comparator book are chosen as if it never subtracted")
 REDSTEP_FAULT(kProofSkipsFloors, "proof-skips-floors",
               "An order that holds while the other drivers are on is taken to hold always")
 REDSTEP_FAULT(kLayoutMissesMemo, "layout-misses-memo",
@@ -44,3 +48,9 @@ REDSTEP_FAULT(kReleaseTooNarrow, "release-too-narrow",
               "An edit leaves compiled the blocks that are two steps from it")
 REDSTEP_FAULT(kBundleSkipsStranger, "bundle-skips-stranger",
               "Twins are bundled though another block books between them")
+REDSTEP_FAULT(kBundleKeepsOneOrder, "bundle-keeps-one-order",
+              "Twins that fall in another order than they rise are given one order for both")
+REDSTEP_FAULT(kBundleIgnoresShortPulse, "bundle-ignores-short-pulse",
+              "Twin repeaters that book their own fall are taken to fall in the usual order")
+REDSTEP_FAULT(kFollowerReadStale, "follower-read-stale",
+              "Wire is shown by the output that a bundled block had when it last caught up")
