@@ -21,8 +21,11 @@ redstep_fuzzer(protocol redstep_corpus)
 redstep_fuzzer(schematic redstep_corpus)
 redstep_fuzzer(snbt redstep_corpus)
 
-# Not the whole harness, which would bring both engines with it.
 if(REDSTEP_LIBFUZZER)
+  # Tracing every comparison in the search for near names would take nearly all the time.
+  set_source_files_properties(../../model/world/block_text.cc TARGET_DIRECTORY redstep_world
+    PROPERTIES COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
+  # Not the whole harness, which would bring both engines with it.
   target_sources(protocol_fuzzer PRIVATE
     ../../harness/protocol/messages.cc ../../harness/protocol/told_world.cc)
 endif()
