@@ -33,7 +33,8 @@ class Grower {
     for (int tries = 3 * additions; additions > 0 && tries > 0; --tries) {
       const size_t before = draft_.pieces().size();
       if (before == 0) {
-        draft_.Put({{}, swarm_.AnyHorizontal()}, swarm_.AnyPiece());
+        const Piece piece = swarm_.AnyPiece();
+        draft_.Put({{}, swarm_.AnyHorizontal()}, piece);
       } else {
         (this->*random_.Pick(habits_))();
       }
