@@ -110,6 +110,7 @@ void Netlist::Renumber(std::span<const NodeId> order, std::span<const NodeId> nu
     for (; index < wire.bounds[Wire::kNearby]; ++index) lists[index] = numbers[lists[index]];
     for (; index < wire.bounds.back(); ++index) lists[index] = renumbered(lists[index]);
   }
+  ++version_;
   Permute(nodes_, order);
   Permute(parts_, order);
   Permute(outputs_, order);

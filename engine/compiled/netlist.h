@@ -140,6 +140,9 @@ class Netlist {
     before_dropping_plan_ = std::move(call);
   }
 
+  // It changes when a plan is dropped, and when the nodes are renumbered.
+  uint64_t version() const { return version_; }
+
   Tag TagAt(CellId cell) const { return tags_.Get(cell); }
   bool IsAdopted(Tag tag) const {
     return IsWireTag(tag) ? wires_[IdOf(tag)].adopted : parts_[IdOf(tag)].adopted;
@@ -258,6 +261,7 @@ class Netlist {
 
   void FloodNet(WireId start);
   void Raise(WireId id, uint32_t level);
+  void DropPlan(NodeId id, uint32_t slots);
   void ReleaseNode(NodeId id);
   void ReleaseNet(WireId start);
   void ReleaseSurrounding(CellId cell);
@@ -281,6 +285,7 @@ class Netlist {
   TorchLedger torches_;
   std::function<void(NodeId)> before_dropping_plan_;
 
+  uint64_t version_ = 1;
   uint32_t last_visit_ = 0;
   uint32_t attempt_ = 0;
   size_t refused_wires_ = 0;

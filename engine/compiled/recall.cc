@@ -148,11 +148,13 @@ void Planner::SeekProof(Context& context, const TickRule& rule) {
   if (context.samples.size() <= rule.variant) context.samples.resize(rule.variant + 1);
   uint16_t& samples = context.samples[rule.variant];
   if (samples == kNoProof || !std::has_single_bit(++samples)) return;
+  const size_t most_floors = size_t{samples} * limits_.floors_a_sample;
+  // Nearly every rival makes a floor of its own.
+  if (most_floors < std::min(context.rivals.nodes.size(), kMostFloors)) return;
 
   std::vector<uint16_t> levels;
   for (const NodeId rival : context.rivals.nodes) levels.push_back(netlist_.PossibleOutputs(rival));
   links_.clear();
-  const size_t most_floors = size_t{samples} * limits_.floors_a_sample;
   const OrderProof::Result result =
       proof_.Attempt(context.reach, context.rivals, levels, rule, most_floors, links_);
   if (result != OrderProof::Result::kProved) {

@@ -138,16 +138,20 @@ void Netlist::Release(NodeId id) {
   ReleaseNode(id);
 }
 
-void Netlist::ReleaseNode(NodeId id) {
+void Netlist::DropPlan(NodeId id, uint32_t slots) {
   before_dropping_plan_(id);
+  ++version_;
+  nodes_[id].slots = slots;
+  nodes_[id].variant_mask = 0;
+}
+
+void Netlist::ReleaseNode(NodeId id) {
+  DropPlan(id, ListStore::kOnGridSlots);
   Part& part = parts_[id];
   if ((cells_[part.cell] & kHooked) != 0) ShowNode(id);
   part.adopted = false;
   FreeFunnels(id);
-  Node& node = nodes_[id];
-  node.SetKey(automaton_.Encode({.bookings = StatusOf(id).bookings}));
-  node.slots = ListStore::kOnGridSlots;
-  node.variant_mask = 0;
+  nodes_[id].SetKey(automaton_.Encode({.bookings = StatusOf(id).bookings}));
   DropPlansThatReach(part.cell, true);
 }
 
@@ -178,10 +182,7 @@ void Netlist::ReleaseNet(WireId start) {
 // locks. An order proof also relies on the other drivers of the net.
 void Netlist::DropPlansThatReach(CellId cell, bool through_writes) {
   const auto drop = [&](NodeId id) {
-    if (!parts_[id].adopted) return;
-    before_dropping_plan_(id);
-    nodes_[id].slots = ListStore::kUnplannedSlots;
-    nodes_[id].variant_mask = 0;
+    if (parts_[id].adopted) DropPlan(id, ListStore::kUnplannedSlots);
   };
   const auto climb = [&](WireId id) {
     if (std::exchange(wires_[id].round, round_) != round_) frontier_.push_back(id);

@@ -140,6 +140,16 @@ void Tier::FinishTickOnGrid() {
   CheckHealth();
 }
 
+// False if there is no planned lever or button there.
+bool Tier::UseCompiled(Pos pos) {
+  const Tag tag = netlist_.TagAt(grid_.cells().At(pos));
+  if (IsWireTag(tag) || netlist_.node(IdOf(tag)).slots < ListStore::kSilentSlots) return false;
+  if (netlist_.KindOf(IdOf(tag)) != Kind::kLever) return PressButton(IdOf(tag));
+  KnownAt(pos) = {pos, IdOf(tag), netlist_.version()};
+  machine_.QueueUse(IdOf(tag));
+  return true;
+}
+
 // BTN-1. False if it is no button.
 bool Tier::PressButton(NodeId id) {
   const Status status = netlist_.StatusOf(id);

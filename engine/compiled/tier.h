@@ -43,7 +43,13 @@ class Tier final : public Seam {
   // Runs until `time`, a stop, or the end of a tick with other health than kGood.
   void RunUntil(int64_t time);
   void Apply(const Edit& edit) {
-    if (!std::holds_alternative<UseEdit>(edit.action) || !QueueUse(edit.pos)) ApplyOnGrid(edit);
+    if (!std::holds_alternative<UseEdit>(edit.action)) return ApplyOnGrid(edit);
+    const KnownLever& known = KnownAt(edit.pos);
+    if (known.version == netlist_.version() && known.pos == edit.pos) {
+      machine_.QueueUse(known.node);
+    } else if (!UseCompiled(edit.pos)) {
+      ApplyOnGrid(edit);
+    }
   }
   Health health() const { return health_; }
   int64_t now() const { return machine_.now(); }
@@ -63,23 +69,17 @@ class Tier final : public Seam {
   int CountTorchRecords(CellId cell) override;
 
  private:
-  struct KnownCell {
+  // A planned lever, as of this Netlist::version.
+  struct KnownLever {
     Pos pos;
-    CellId cell = kNoCell;
+    NodeId node = kNoNode;
+    uint64_t version = 0;
   };
 
-  bool QueueUse(Pos pos) {
-    const uint32_t hash = (pos.x * 0x9E3779B1U + pos.y * 0x85EBCA77U + pos.z * 0xC2B2AE3DU) >> 22;
-    KnownCell& known = known_cells_[hash];
-    if (known.pos != pos || known.cell == kNoCell) known = {pos, grid_.cells().At(pos)};
-    const Tag tag = netlist_.TagAt(known.cell);
-    if (IsWireTag(tag)) return false;
-    const Node& node = netlist_.node(IdOf(tag));
-    if (node.slots < ListStore::kSilentSlots) return false;
-    if (netlist_.KindOf(IdOf(tag)) != Kind::kLever) return PressButton(IdOf(tag));
-    machine_.QueueUse(IdOf(tag));
-    return true;
+  KnownLever& KnownAt(Pos pos) {
+    return known_levers_[(pos.x * 0x9E3779B1U + pos.y * 0x85EBCA77U + pos.z * 0xC2B2AE3DU) >> 22];
   }
+  bool UseCompiled(Pos pos);
   bool PressButton(NodeId id);
   void ApplyOnGrid(const Edit& edit);
   void RunGridEntry();
@@ -101,7 +101,7 @@ class Tier final : public Seam {
   bool grid_is_running_ = false;
   bool grid_has_work_ = true;  // For phases 4 to 6.
   std::vector<CellId> touched_;
-  std::array<KnownCell, 1024> known_cells_;
+  std::array<KnownLever, 1024> known_levers_;
   std::vector<Agenda::Entry> entries_;
 
   Health health_ = Health::kGood;
