@@ -179,7 +179,7 @@ class Campaign {
   void Send(Slot& slot, const Task& task) {
     slot.cpu_before = slot.worker.cpu_seconds();
     slot.sent_at = WallSeconds();
-    error_.Update(slot.worker.Send(Pack(task), kPatience));
+    error_.Update(slot.worker.Send(Pack(task), PatienceWith(options_.contest)));
   }
 
   void CollectTurns(Slot& slot, Reply reply) {

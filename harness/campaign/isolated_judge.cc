@@ -68,7 +68,9 @@ absl::StatusOr<Reply> IsolatedJudge::Call(const std::string& request, double pat
   // long for a search among cases that hang.
   constexpr double kLeastWallPatience = 0.05;
   const bool by_wall_clock = contest_.subject_is_external && patience < kPatience;
-  if (by_wall_clock) patience = std::max(patience, kLeastWallPatience);
+  if (contest_.subject_is_external) {
+    patience = by_wall_clock ? std::max(patience, kLeastWallPatience) : PatienceWith(contest_);
+  }
   if (absl::Status sent = worker_.Send(request, patience, by_wall_clock); !sent.ok()) return sent;
   std::optional<Reply> reply;
   while (!reply) {

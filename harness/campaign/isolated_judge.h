@@ -12,6 +12,12 @@ namespace redstep {
 // The least CPU seconds that one call to an engine may take before it is a hang.
 inline constexpr double kPatience = 0.5;
 
+// An outside engine has a time limit of its own, and reading what it prints takes our CPU time.
+inline double PatienceWith(const Contest& contest) {
+  constexpr double kOutsidePatience = 60;
+  return contest.subject_is_external ? kOutsidePatience : kPatience;
+}
+
 // Judge and WithAnswer in a worker process, which is reused between cases. A
 // crash, a sanitizer report or a hang comes back as a finding.
 //

@@ -78,8 +78,9 @@ def main() -> None:
     with (FOLDER / "pids").open("a") as pids:
         print(os.getpid(), *(helper.pid for helper in helpers), file=pids)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    waits = MISBEHAVIOUR in ("hang", "closed-output", "endless-errors")
-    minimal_adapter.HELLO["timeout"] = 1 if waits else 60
+    # Reading endless errors for that long takes more CPU time than an engine of ours may.
+    timeouts = {"hang": 1, "closed-output": 1, "endless-errors": 3}
+    minimal_adapter.HELLO["timeout"] = timeouts.get(MISBEHAVIOUR, 60)
     minimal_adapter.World.use = use  # type: ignore[method-assign,assignment]
     minimal_adapter.main()
 
