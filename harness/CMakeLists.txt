@@ -28,4 +28,5 @@ set_target_properties(redstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINA
 # would give the whole program these files' copies of std::string and other templates.
 if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-O[23]")
   target_compile_options(redstep PRIVATE $<$<CONFIG:Release>:-O1>)
+  set_target_properties(redstep PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 endif()
