@@ -61,7 +61,7 @@ Automaton::Automaton() {
     AddRows({.kind = Kind::kFollower, .watched = flag});
   }
   extinguishing_key_ = Encode({.setting = {.kind = Kind::kTorch}, .output = 15, .bookings = 1});
-  for (Key key = 0; key < row_count_ * kKeysARow; ++key) {
+  for (int key = 0; key < row_count_ * kKeysARow; ++key) {
     const Status status = Decode(key);
     link_rules_[key] = WorkOutLink(status);
     if (status.wanted == kUndecided) continue;

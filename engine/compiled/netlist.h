@@ -265,6 +265,7 @@ class Netlist {
   void ReleaseNode(NodeId id);
   void ReleaseNet(WireId start);
   void ReleaseSurrounding(CellId cell);
+  bool IsScreenedFrom(CellId lamp, CellId cell);
   void DropPlansThatReach(CellId cell, bool through_writes);
 
   Grid& grid_;

@@ -129,8 +129,27 @@ void Netlist::ReleaseSurrounding(CellId cell) {
       wires_[IdOf(tag)].calm = false;
       DropPlansThatReach(near, true);
     }
-    if (IsAdopted(tag)) IsWireTag(tag) ? ReleaseNet(IdOf(tag)) : ReleaseNode(IdOf(tag));
+    if (!IsAdopted(tag)) continue;
+    if (IsWireTag(tag)) {
+      ReleaseNet(IdOf(tag));
+    } else if (near != cell && KindOf(IdOf(tag)) == Kind::kObserver) {
+      DropPlan(IdOf(tag), ListStore::kUnplannedSlots);  // Only its plan looks around.
+    } else if (KindOf(IdOf(tag)) != Kind::kLamp || !IsScreenedFrom(near, cell)) {
+      ReleaseNode(IdOf(tag));
+    }
   }
+}
+
+// A lamp looks two steps only through a block that conducts or can change its shape. So
+// one that is watched by a piston's observer stays compiled, and its drivers with it.
+bool Netlist::IsScreenedFrom(CellId lamp, CellId cell) {
+  const Pos pos = cells_.PosOf(cell);
+  return Distance(cells_.PosOf(lamp), pos) == 2 &&
+         std::ranges::all_of(cells_.Neighbours(lamp), [&](CellId between) {
+           const Family family = InfoAt(between).family;
+           return family == Family::kAir || family == Family::kObserver ||
+                  Distance(cells_.PosOf(between), pos) != 1;
+         });
 }
 
 void Netlist::Release(NodeId id) {
