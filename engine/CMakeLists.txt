@@ -6,3 +6,5 @@ redstep_library(engine_faulty FOLDERS . EXCLUDE "/base/[^/]*$" "/engine\\.cc$"
 target_compile_definitions(redstep_engine_faulty PRIVATE REDSTEP_FAULTY)
 redstep_library(engine FOLDERS . EXCLUDE "/base/[^/]*$" "/faults/[^/]*$"
   LINKS redstep_engine_base redstep_engine_faulty)
+# The faulty build has all the same code, so the linter and editors need read it only once.
+set_target_properties(redstep_engine PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
