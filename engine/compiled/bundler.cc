@@ -34,8 +34,8 @@ void Bundler::Form(Agenda& agenda) {
   planner_.ReadRivalsAtLeaders();
 }
 
-std::span<const NodeId> Bundler::MembersOf(NodeId id, Edge edge) const {
-  if (!Leads(id)) return {&netlist_.LeaderOf(id), 1};
+std::span<const NodeId> Bundler::MembersOf(const NodeId& id, Edge edge) const {
+  if (!Leads(id)) return {&id, 1};
   const Bundle& bundle = bundles_[ranks_[id].bundle];
   return {&members_[bundle.first + size_t{edge} * bundle.size], bundle.size};
 }

@@ -25,8 +25,8 @@ class Bundler {
 
   bool formed() const { return !bundles_.empty(); }
   size_t follower_count() const { return follower_count_; }
-  // The nodes for which this one's next tick stands, in order.
-  std::span<const NodeId> MembersOf(NodeId id) const {
+  // The nodes for which this one's next tick stands, in order: `id` itself, unless it leads.
+  std::span<const NodeId> MembersOf(const NodeId& id) const {
     return MembersOf(id, netlist_.outputs()[id] == 0 ? kUp : kDown);
   }
   bool Leads(NodeId id) const { return id < ranks_.size() && ranks_[id].bundle != kAlone; }
@@ -59,7 +59,7 @@ class Bundler {
     bool visited = false;
   };
 
-  std::span<const NodeId> MembersOf(NodeId id, Edge edge) const;
+  std::span<const NodeId> MembersOf(const NodeId& id, Edge edge) const;
   StoredList OwnList(NodeId id, Edge edge);
   void Classify(NodeId id);
   void JoinLists(NodeId leader);

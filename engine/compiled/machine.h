@@ -49,7 +49,7 @@ class Machine {
   void Bundle();
   void Unbundle();
   // The nodes for which an entry or a run stands.
-  std::span<const NodeId> MembersOf(NodeId id) const { return bundler_.MembersOf(id); }
+  std::span<const NodeId> MembersOf(const NodeId& id) const { return bundler_.MembersOf(id); }
   // Renumbers the nodes at once, as a long run would. layout.cc.
   void ReverseLayout();
 

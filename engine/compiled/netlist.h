@@ -130,7 +130,7 @@ class Netlist {
   size_t pool_words() const { return pool_.size(); }
 
   // The node that ticks for this one: itself, unless it follows in a bundle.
-  const NodeId& LeaderOf(NodeId id) const { return leaders_[id]; }
+  NodeId LeaderOf(NodeId id) const { return leaders_[id]; }
   bool Follows(NodeId id) const { return leaders_[id] != id; }
   void SetLeader(NodeId id, NodeId leader) { leaders_[id] = leader; }
   // Gives a follower the state of its leader.
